@@ -1,0 +1,43 @@
+import type { FileFacts } from "./facts.ts";
+import type { NodeKind } from "./kinds.ts";
+
+/** One node of the graph, as its file declares it. Lines count from 1. */
+export interface SymbolRecord {
+  /** A UUID that holds no position. */
+  id: string;
+  name: string;
+  /** The name within the file, such as `CartService.total`; the qualified name is `path::scopedName`. Empty for the file. */
+  scopedName: string;
+  kind: NodeKind;
+  /** `SymbolFlag` bits. */
+  flags: number;
+  /** Index of the containing symbol; -1 for the file. */
+  parent: number;
+  startLine: number;
+  endLine: number;
+  signature: string | null;
+  docstring: string | null;
+}
+
+export interface ExtractOptions {
+  docstrings: boolean;
+  /** False for minified files and languages that are turned off: the file gets its own node and nothing else. */
+  symbols: boolean;
+}
+
+/** All that is learnt from one file's path and text. */
+export interface Extraction {
+  language: string;
+  /** `symbols[0]` is the file itself, and a parent comes before its children. */
+  symbols: SymbolRecord[];
+  /** Plain JSON data for the linker. */
+  facts: FileFacts;
+  /** Project-wide names under which the linker can find this file. */
+  publishes: string[];
+  /**
+   * What other files can observe of this one, as pairs of (key, hash of what lies behind it), each key once.
+   * A key that appears, disappears or changes its hash invalidates every file whose link read it.
+   */
+  surface: Uint32Array;
+  hasSyntaxErrors: boolean;
+}

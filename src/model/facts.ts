@@ -1,0 +1,3 @@
+export interface FileFacts {
+  language: string;
+}

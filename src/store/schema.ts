@@ -1,0 +1,107 @@
+import { EDGE_KINDS, NODE_KINDS } from "../model/kinds.ts";
+
+/**
+ * A symbol's key is `file id * SLOTS_PER_FILE + slot`. A symbol keeps its slot for as long as it keeps its id, so
+ * edges into an edited file stay valid, and a file's rows lie side by side. Slot 0 is the file's own node.
+ */
+export const SLOTS_PER_FILE = 2 ** 20;
+
+const nameOf = (column: string, names: readonly string[]): string =>
+  `CASE ${column} ${names.map((name, code) => `WHEN ${code} THEN '${name}'`).join(" ")} END`;
+
+export const TABLES = `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+CREATE TABLE files (
+  id INTEGER PRIMARY KEY,
+  path TEXT NOT NULL UNIQUE,
+  language TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  stamp TEXT NOT NULL,  -- size, mtime, ctime and inode
+  hash TEXT,            -- SHA-256 of the bytes, in hex; null when they were not read
+  lines INTEGER NOT NULL DEFAULT 0,
+  skipped TEXT,         -- why the file has no symbols; null when it is indexed
+  has_syntax_errors INTEGER NOT NULL DEFAULT 0,
+  symbol_count INTEGER NOT NULL DEFAULT 0,  -- without the file's own node and the minor kinds
+  resolved_calls INTEGER NOT NULL DEFAULT 0,
+  external_calls INTEGER NOT NULL DEFAULT 0,
+  unknown_calls INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE symbols (
+  key INTEGER PRIMARY KEY,
+  id TEXT NOT NULL,
+  parent INTEGER,  -- key
+  kind INTEGER NOT NULL,
+  flags INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  scoped_name TEXT NOT NULL,
+  start_line INTEGER NOT NULL,
+  end_line INTEGER NOT NULL,
+  signature TEXT,
+  docstring TEXT
+);
+
+CREATE TABLE links (
+  source INTEGER NOT NULL,
+  kind INTEGER NOT NULL,
+  target INTEGER NOT NULL,
+  inferred INTEGER NOT NULL,
+  line INTEGER NOT NULL,
+  col INTEGER NOT NULL,
+  more_lines TEXT,  -- the lines after the first, joined by commas
+  PRIMARY KEY (source, kind, target)
+) WITHOUT ROWID;
+
+CREATE TABLE unresolved_calls (
+  source INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  lines TEXT NOT NULL,  -- joined by commas
+  PRIMARY KEY (source, name)
+) WITHOUT ROWID;
+
+CREATE TABLE library_calls (
+  source INTEGER NOT NULL,
+  module TEXT NOT NULL,
+  name TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  PRIMARY KEY (source, module, name)
+) WITHOUT ROWID;
+
+CREATE TABLE module_imports (
+  file INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  specifier TEXT NOT NULL,
+  line INTEGER NOT NULL,
+  type_only INTEGER NOT NULL,
+  target_file INTEGER,  -- null for a library
+  PRIMARY KEY (file, position)
+) WITHOUT ROWID;
+`;
+
+/** Made after a first index has filled the tables, which is several times quicker than keeping them up. */
+export const INDEXES = `
+CREATE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
+CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
+CREATE INDEX IF NOT EXISTS links_by_target ON links (target, kind);
+CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved_calls (name);
+`;
+
+/** The public SQL interface. */
+export const VIEWS = `
+CREATE VIEW nodes AS
+SELECT s.id, s.name,
+  CASE s.scoped_name WHEN '' THEN f.path ELSE f.path || '::' || s.scoped_name END AS qualified_name,
+  ${nameOf("s.kind", NODE_KINDS)} AS kind,
+  f.path AS file_path, f.language, s.start_line, s.end_line, s.signature, s.docstring
+FROM symbols s JOIN files f ON f.id = s.key / ${SLOTS_PER_FILE};
+
+CREATE VIEW edges AS
+SELECT s.id AS source, t.id AS target, ${nameOf("l.kind", EDGE_KINDS)} AS kind, l.line, l.col AS "column",
+  '{"confidence":"' || iif(l.inferred, 'inferred', 'exact') || '","lines":[' || l.line
+    || coalesce(',' || l.more_lines, '') || ']}' AS metadata
+FROM links l JOIN symbols s ON s.key = l.source JOIN symbols t ON t.key = l.target
+UNION ALL
+SELECT p.id, s.id, 'contains', s.start_line, 0, '{"confidence":"exact","lines":[' || s.start_line || ']}'
+FROM symbols s JOIN symbols p ON p.key = s.parent;
+`;
