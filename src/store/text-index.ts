@@ -1,0 +1,142 @@
+// The text index answers two questions: which files hold a term (postings), and on which of their lines (pages).
+import type { Database } from "bun:sqlite";
+import { splitName } from "../base/words.ts";
+import type { TextDocuments } from "./text-documents.ts";
+import {
+  countLines,
+  encodePostings,
+  FILES_PER_BLOCK,
+  POSTING_BYTES,
+  postingAt,
+  postingOf,
+  postingsKey,
+  scanPage,
+} from "./text-format.ts";
+
+export { type TextDocuments, textDocumentsOf } from "./text-documents.ts";
+
+export const TEXT_INDEX_VERSION = 1;
+
+export const TEXT_INDEX_TABLES = `
+CREATE TABLE text_pages (file INTEGER PRIMARY KEY, traits INTEGER NOT NULL, length INTEGER NOT NULL, page BLOB NOT NULL);
+CREATE TABLE text_postings (key INTEGER PRIMARY KEY, postings BLOB NOT NULL);
+CREATE TABLE text_totals (role INTEGER PRIMARY KEY, files INTEGER NOT NULL, length INTEGER NOT NULL);
+
+-- Each name that a symbol has had, cut in two before each of its words. Readers join it with the symbols of today.
+CREATE TABLE text_names (tail TEXT COLLATE NOCASE, head TEXT, PRIMARY KEY (tail, head)) WITHOUT ROWID;
+`;
+
+/** Serves one transaction. */
+export interface TextIndexWriter {
+  /** Replaces whatever the index holds of the file. */
+  add(fileId: number, keys: ArrayLike<number>, documents: TextDocuments): void;
+  remove(fileId: number): void;
+  /** Writes what is still buffered; call it before the commit. */
+  finish(): void;
+}
+
+type StoredPage = Omit<TextDocuments, "names">;
+
+const MAX_BUFFERED_POSTINGS = 2_000_000;
+const MAX_WORDS_OF_NAME = 8;
+const fileOf = (posting: number): number => posting >> 12;
+const isLive = (posting: number): boolean => (posting & 0xf00) !== 0;
+
+/** The row after the changes, of which the last one for each file holds; undefined if it stays as it is. */
+function merge(row: Uint8Array | undefined, changes: number[], onlyAdditions: boolean): number[] | undefined {
+  if (!row && onlyAdditions) return changes;
+  const latest = new Map(changes.map((posting) => [fileOf(posting), posting]));
+  const merged: number[] = [];
+  let changed = false;
+  for (let at = 0; row && at < row.length; at += POSTING_BYTES) {
+    const old = postingAt(row, at);
+    const posting = latest.get(fileOf(old)) ?? old;
+    latest.delete(fileOf(old));
+    changed ||= posting !== old;
+    if (isLive(posting)) merged.push(posting);
+  }
+  const added = [...latest.values()].filter(isLive);
+  return changed || added.length ? merged.concat(added) : undefined;
+}
+
+export function createTextIndexWriter(db: Database): TextIndexWriter {
+  const takePage = db.query<StoredPage, [number]>("DELETE FROM text_pages WHERE file = ? RETURNING traits, length, page");
+  const putPage = db.query("INSERT INTO text_pages VALUES (?, ?, ?, ?)");
+  const getRow = db.query<{ postings: Uint8Array }, [number]>("SELECT postings FROM text_postings WHERE key = ?");
+  const putRow = db.query("INSERT OR REPLACE INTO text_postings VALUES (?, ?)");
+  const deleteRow = db.query("DELETE FROM text_postings WHERE key = ?");
+  const putName = db.query("INSERT OR IGNORE INTO text_names VALUES (?, ?)");
+  const addTotals = db.query(
+    "INSERT INTO text_totals VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET files = files + ?2, length = length + ?3",
+  );
+
+  /** Block, then term hash, to changed postings in the order of their arrival. */
+  const blocks = new Map<number, Map<number, number[]>>();
+  const names = new Set<string>();
+  let buffered = 0;
+  let onlyAdditions = true;
+
+  function post(fileId: number, { page, traits, length }: StoredPage, sign: 1 | -1): void {
+    const block = Math.floor(fileId / FILES_PER_BLOCK);
+    const terms = blocks.get(block) ?? new Map<number, number[]>();
+    blocks.set(block, terms);
+    scanPage(page, (hash, start, end) => {
+      const posting = postingOf(fileId, sign > 0 ? countLines(page, start, end) : 0, traits);
+      const changes = terms.get(hash);
+      if (changes) changes.push(posting);
+      else terms.set(hash, [posting]);
+      buffered++;
+    });
+    addTotals.run(traits & 7, sign, sign * length);
+  }
+
+  function writePostings(): void {
+    const wasEmpty = !db.query("SELECT 1 FROM text_postings LIMIT 1").get();
+    for (const [block, terms] of blocks) {
+      for (const hash of Int32Array.from(terms.keys()).sort()) {
+        const key = postingsKey(hash, block);
+        const merged = merge(wasEmpty ? undefined : getRow.get(key)?.postings, terms.get(hash) ?? [], onlyAdditions);
+        if (merged?.length) putRow.run(key, encodePostings(merged));
+        else if (merged) deleteRow.run(key);
+      }
+    }
+    blocks.clear();
+    buffered = 0;
+    onlyAdditions = true;
+  }
+
+  function writeNames(): void {
+    for (const name of names) {
+      putName.run(name, "");
+      let from = 0;
+      for (const word of splitName(name).slice(0, MAX_WORDS_OF_NAME)) {
+        const at = name.indexOf(word, from);
+        if (at > 0 && !/^\d/.test(word)) putName.run(name.slice(at), name.slice(0, at));
+        from = at + word.length;
+      }
+    }
+    names.clear();
+  }
+
+  function remove(fileId: number): void {
+    const old = takePage.get(fileId);
+    if (!old) return;
+    onlyAdditions = false;
+    post(fileId, old, -1);
+  }
+
+  return {
+    add(fileId, _keys, documents) {
+      remove(fileId);
+      putPage.run(fileId, documents.traits, documents.length, documents.page);
+      post(fileId, documents, 1);
+      if (documents.names) for (const name of documents.names.split("\n")) names.add(name);
+      if (buffered > MAX_BUFFERED_POSTINGS) writePostings();
+    },
+    remove,
+    finish() {
+      writePostings();
+      writeNames();
+    },
+  };
+}
