@@ -1,0 +1,64 @@
+import { UserError } from "./errors.ts";
+
+/** A repository's own config can name programs to run and servers to fetch from. These turn that off. */
+const SAFE_OPTIONS = [
+  "core.fsmonitor=",
+  "core.hooksPath=/dev/null",
+  "core.quotePath=false",
+  "log.showSignature=false",
+  "protocol.allow=never",
+].flatMap((setting) => ["-c", setting]);
+
+/** Set while a git hook runs, and would point every command at the hook's repository. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/;
+
+function environment(): Record<string, string | undefined> {
+  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_NO_LAZY_FETCH: "1",
+    LC_ALL: "C",
+  };
+}
+
+export interface GitResult {
+  /** -1 when git could not be started. */
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+/**
+ * Runs git without the repository's hooks, file monitor or network. Commands that compare the working tree's
+ * content (`status`, `diff`) can still start its filters and diff drivers: prefer plumbing, or turn those off.
+ */
+export function runGit(cwd: string, args: readonly string[], input?: string): GitResult {
+  try {
+    const run = Bun.spawnSync(["git", "--no-pager", ...SAFE_OPTIONS, ...args], {
+      cwd,
+      env: environment(),
+      stdin: input === undefined ? "ignore" : Buffer.from(input),
+    });
+    return { status: run.exitCode ?? -1, stdout: run.stdout.toString(), stderr: run.stderr.toString() };
+  } catch {
+    return { status: -1, stdout: "", stderr: "git could not be started; is it installed?" };
+  }
+}
+
+/** The output of a git command, or undefined if it failed, as it does outside a repository. */
+export function tryGit(cwd: string, args: readonly string[]): string | undefined {
+  const { status, stdout } = runGit(cwd, args);
+  return status === 0 ? stdout : undefined;
+}
+
+/** The output of a git command that must succeed. */
+export function git(cwd: string, args: readonly string[]): string {
+  const { status, stdout, stderr } = runGit(cwd, args);
+  if (status !== 0) throw new UserError(`git ${args[0]} failed: ${stderr.trim().split("\n")[0]}`);
+  return stdout;
+}
+
+/** The entries of `-z` output. */
+export const splitNul = (output: string): string[] => (output ? output.slice(0, -1).split("\0") : []);
