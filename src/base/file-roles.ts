@@ -5,14 +5,18 @@ export type FileRole = (typeof FILE_ROLES)[number];
 const folder = (names: string): string => `(?:^|/)(?:${names})/`;
 const rule = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"));
 
-const VENDORED = rule(folder("_?vendor|_?vendored|third[-_]?party|3rdparty|node_modules|bower_components|Pods|\\.yarn"));
+const VENDORED = rule(
+  folder("_?vendor|_?vendored|third[-_]?party|3rdparty|node_modules|bower_components|Pods|\\.yarn"),
+);
 const GENERATED = rule(
   folder("dist|_*generated_*"),
   String.raw`[._](?:min|pb|pb2|pb2_grpc|pb\.gw|gen|generated|g|freezed|designer|bundle)\.\w+$`,
   String.raw`\.(?:map|snap|lock|svg)$|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|zz_generated[^/]*)$`,
 );
 const TEST = rule(
-  folder(String.raw`[Tt]ests?|__tests?__|__mocks__|specs?|e2e|testdata|_*fixtures_*|[\w.-]+[-_.][Tt]ests?|test[-_][\w-]+`),
+  folder(
+    String.raw`[Tt]ests?|__tests?__|__mocks__|specs?|e2e|testdata|_*fixtures_*|[\w.-]+[-_.][Tt]ests?|test[-_][\w-]+`,
+  ),
   String.raw`(?:^|/)src/\w+Test/|[._-](?:tests?|spec|cy)\.\w+$|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$`,
   String.raw`[a-z0-9]Tests?\.(?:java|kt|cs|scala|swift|php|groovy)$`,
 );
@@ -32,7 +36,8 @@ const TOOLING = rule(
 );
 /** Below these folders come package names, and `com/example/` is no example. */
 const PACKAGE_FOLDERS = /(?<=(?:^|\/)src\/\w+\/(?:java|kotlin|scala)\/).*\//;
-const GENERATED_HEADER = /^\W*(?:Code generated .*DO NOT EDIT|.*@generated\b|.*\bgenerated\b.*\bdo not (?:edit|modify))/im;
+const GENERATED_HEADER =
+  /^\W*(?:Code generated .*DO NOT EDIT|.*@generated\b|.*\bgenerated\b.*\bdo not (?:edit|modify))/im;
 
 /** Judged by the path, and by a generator's header if the text is given. */
 export function roleOf(fullPath: string, text = ""): FileRole {

@@ -43,7 +43,10 @@ export interface IdentifierTerms {
 export function termsOfIdentifier(identifier: string): IdentifierTerms {
   if (NOT_ASCII.test(identifier) && UNSPACED_RUN.test(identifier)) {
     const runs = identifier.split(UNSPACED_RUN);
-    return { words: runs.flatMap((run, i) => (i % 2 ? characterPairs(run) : termsOfIdentifier(run).words)), whole: null };
+    return {
+      words: runs.flatMap((run, i) => (i % 2 ? characterPairs(run) : termsOfIdentifier(run).words)),
+      whole: null,
+    };
   }
   if (identifier.length > LONGEST_IDENTIFIER || DIGEST.test(identifier)) return { words: [], whole: null };
   const parts = splitName(identifier);

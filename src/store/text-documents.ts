@@ -100,5 +100,10 @@ export function textDocumentsOf(path: string, text: string, symbols: readonly Sy
 
   const page = encodePage(found);
   for (const term of found) term.lines = [];
-  return { page, length, traits: traitsOf(role, length), names: [...new Set(named.map(({ name }) => name))].join("\n") };
+  return {
+    page,
+    length,
+    traits: traitsOf(role, length),
+    names: [...new Set(named.map(({ name }) => name))].join("\n"),
+  };
 }

@@ -60,7 +60,9 @@ function merge(row: Uint8Array | undefined, changes: number[], onlyAdditions: bo
 }
 
 export function createTextIndexWriter(db: Database): TextIndexWriter {
-  const takePage = db.query<StoredPage, [number]>("DELETE FROM text_pages WHERE file = ? RETURNING traits, length, page");
+  const takePage = db.query<StoredPage, [number]>(
+    "DELETE FROM text_pages WHERE file = ? RETURNING traits, length, page",
+  );
   const putPage = db.query("INSERT INTO text_pages VALUES (?, ?, ?, ?)");
   const getRow = db.query<{ postings: Uint8Array }, [number]>("SELECT postings FROM text_postings WHERE key = ?");
   const putRow = db.query("INSERT OR REPLACE INTO text_postings VALUES (?, ?)");
