@@ -14,7 +14,7 @@ export const kirographHome = (): string => resolve(process.env.KIROGRAPH_HOME ||
 const realOrSame = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
 /** Indexing these would read everything the user owns. */
-const isTooWide = (folder: string): boolean => folder === dirname(folder) || folder === realOrSame(userHome());
+export const isTooWide = (folder: string): boolean => folder === dirname(folder) || folder === realOrSame(userHome());
 
 function isProject(folder: string): boolean {
   if (existsSync(join(folder, ".git"))) return true;

@@ -49,4 +49,10 @@ export const CORE_SETTINGS = {
   extractDocstrings: defineSetting("extractDocstrings", onByDefault("Store each symbol's documentation comment.")),
   trackCallSites: defineSetting("trackCallSites", onByDefault("List the callers and callees tools.")),
   enableNavigation: defineSetting("enableNavigation", onByDefault("List the impact, status and files tools.")),
+  indexWaitSeconds: defineSetting(
+    "indexWaitSeconds",
+    param
+      .number("How long an MCP call waits for indexing before it returns how far that has come.", { min: 0, max: 3600 })
+      .default(50),
+  ),
 };

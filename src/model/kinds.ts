@@ -1,14 +1,48 @@
 /** The index stores a kind as its position in these lists, so a change of order needs a new index format. */
 export const NODE_KINDS = [
-  "file", "module", "class", "struct", "interface", "trait", "protocol", "function", "method", "property", "field",
-  "variable", "constant", "enum", "enum_member", "type_alias", "namespace", "parameter", "import", "export", "route",
-  "component", "dependency", "vulnerability",
+  "file",
+  "module",
+  "class",
+  "struct",
+  "interface",
+  "trait",
+  "protocol",
+  "function",
+  "method",
+  "property",
+  "field",
+  "variable",
+  "constant",
+  "enum",
+  "enum_member",
+  "type_alias",
+  "namespace",
+  "parameter",
+  "import",
+  "export",
+  "route",
+  "component",
+  "dependency",
+  "vulnerability",
 ] as const;
 export type NodeKind = (typeof NODE_KINDS)[number];
 
 export const EDGE_KINDS = [
-  "calls", "imports", "exports", "extends", "implements", "contains", "references", "instantiates", "overrides",
-  "decorates", "type_of", "returns", "has_vulnerability", "depends_on", "declared_in",
+  "calls",
+  "imports",
+  "exports",
+  "extends",
+  "implements",
+  "contains",
+  "references",
+  "instantiates",
+  "overrides",
+  "decorates",
+  "type_of",
+  "returns",
+  "has_vulnerability",
+  "depends_on",
+  "declared_in",
 ] as const;
 export type EdgeKind = (typeof EDGE_KINDS)[number];
 

@@ -28,4 +28,6 @@ export interface ToolContext {
   progress(progress: Progress): void;
   /** Passes the barrier and runs `read` on one snapshot, for a tool that needs the index only sometimes. */
   withIndex<T>(read: (context: ToolContext) => T | Promise<T>): Promise<T>;
+  /** The same call, on another project. */
+  forProject(root: string): ToolContext;
 }

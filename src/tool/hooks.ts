@@ -24,7 +24,7 @@ export interface Ranking {
 }
 
 export interface Answer {
-  /** The MCP name, or the command if there is none. */
+  /** The MCP name, also on the command line. */
   tool: string;
   text: string;
   /** What `run` returned; undefined if it threw. */
@@ -40,12 +40,9 @@ export interface Step {
 type Async<T> = T | Promise<T>;
 
 export interface Hooks {
-  /**
-   * Part of the barrier, so keep it quick. Runs once per process and then whenever files or the config changed.
-   * Another process may have done the sync: compare `files.hash` with a record of your own to find the work.
-   */
+  /** Ends every barrier, so it must cost next to nothing when no file changed, as `workspace.derive` does. */
   afterSync(context: ToolContext, step: Step): Async<void>;
-  /** Slow work that no answer waits for. `index` and `sync` finish it; a server runs it in the background. */
+  /** Slow work that no answer waits for. `index` and `sync` finish it; a server starts it after each change. */
   background(context: ToolContext, step: Step): Async<void>;
   /** One more signal for `context`, and the last resort of `search`. */
   rank(context: ToolContext, query: { text: string; limit: number }): Async<Ranking>;

@@ -21,6 +21,8 @@ export interface Tool<Input extends Shape = Shape, Data = unknown> {
   input: Input;
   /** Arguments that the command line takes without a flag. The last one takes all remaining words. */
   positional?: readonly (keyof Input & string)[];
+  /** The positional is a shell command: flags end where it starts, and its words keep their quoting. */
+  verbatim?: boolean;
   /** Arguments that only the command line has. */
   cliOnly?: readonly (keyof Input & string)[];
   /** The text or list argument that the command line reads from stdin when it is `-`, or missing and required. */
@@ -46,5 +48,5 @@ export interface Tool<Input extends Shape = Shape, Data = unknown> {
 
 /** The default export of a tool's file. Its name is its line in the feature's list, so that finding it loads nothing. */
 export function defineTool<Input extends Shape, Data>(tool: Tool<Input, Data>): Tool {
-  return tool as Tool;
+  return tool as unknown as Tool;
 }

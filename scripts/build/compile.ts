@@ -1,0 +1,75 @@
+import { mkdirSync, renameSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { BunPlugin } from "bun";
+import { compressGrammars } from "./compress-grammars.ts";
+
+export const ROOT = join(import.meta.dir, "../..");
+
+export interface Platform {
+  os: "linux" | "darwin" | "windows";
+  arch: "x64" | "arm64";
+  musl: boolean;
+}
+
+/** What a folder adds to the build, from the default export of its `*.build.ts`. The program never loads that file. */
+export type BuildPart = (platform: Platform) => BuildAdditions | Promise<BuildAdditions>;
+
+export interface BuildAdditions {
+  plugins?: BunPlugin[];
+  /** Files to embed as modules of their own, besides every `worker.ts` and `*.worker.ts`. */
+  entrypoints?: string[];
+  define?: Record<string, string>;
+  external?: string[];
+}
+
+export function hostPlatform(): Platform {
+  const os = process.platform === "win32" ? "windows" : (process.platform as Platform["os"]);
+  const musl = os === "linux" && [...new Bun.Glob("ld-musl-*").scanSync({ cwd: "/lib", onlyFiles: false })].length > 0;
+  return {
+    os,
+    arch: process.arch as Platform["arch"],
+    musl: musl && Bun.spawnSync(["ldd", process.execPath]).stdout.includes("musl"),
+  };
+}
+
+const filesMatching = (pattern: string): string[] =>
+  [...new Bun.Glob(pattern).scanSync({ cwd: ROOT, absolute: true, onlyFiles: false })].sort();
+
+/** Whether anything that goes into the executable is newer than it. A folder's time covers deletions. */
+export function isStale(outfile: string): boolean {
+  const built = statSync(outfile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const inputs = ["{src,grammars}/**", "scripts/build/*", "{src,build.ts,package.json,bun.lock}"].flatMap(
+    filesMatching,
+  );
+  return inputs.some((path) => statSync(path).mtimeMs >= built);
+}
+
+interface CompileOptions {
+  outfile: string;
+  platform: Platform;
+  /** Another platform's Bun. By default the running one. */
+  runtime?: { target: Bun.Build.CompileTarget; executablePath: string };
+}
+
+export async function compile({ outfile, platform, runtime }: CompileOptions): Promise<void> {
+  const load = async (path: string): Promise<BuildAdditions> => ((await import(path)).default as BuildPart)(platform);
+  const parts = await Promise.all(filesMatching("{src,grammars}/**/*.build.ts").map(load));
+  const workers = filesMatching("src/**/{worker,*.worker}.ts");
+  // A running executable cannot be written to, but it can be replaced.
+  const draft = join(dirname(outfile), `.${process.pid}-${basename(outfile)}`);
+  mkdirSync(dirname(outfile), { recursive: true });
+  await Bun.build({
+    entrypoints: [join(ROOT, "src/main.ts"), ...workers, ...parts.flatMap((part) => part.entrypoints ?? [])],
+    root: join(ROOT, "src"),
+    plugins: [compressGrammars, ...parts.flatMap((part) => part.plugins ?? [])],
+    external: parts.flatMap((part) => part.external ?? []),
+    define: Object.assign({ KIROGRAPH_COMPILED: "true" }, ...parts.map((part) => part.define)),
+    format: "esm",
+    splitting: true,
+    bytecode: true,
+    minify: true,
+    // Left on, these would run the bunfig.toml and load the .env of whatever folder the user is in.
+    compile: { ...runtime, outfile: draft, autoloadBunfig: false, autoloadDotenv: false },
+  });
+  renameSync(draft, outfile);
+}

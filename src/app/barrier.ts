@@ -1,0 +1,34 @@
+import { formatCount } from "../base/format.ts";
+import type { Progress as IndexProgress, SyncReport } from "../indexer/api.ts";
+import type { Progress, ToolContext } from "../tool/context.ts";
+import { hooksOf, type Step } from "../tool/hooks.ts";
+
+const PHASES: Record<IndexProgress["phase"], string> = {
+  waiting: "Waiting for another process that is indexing",
+  scanning: "Scanning",
+  parsing: "Indexing",
+  linking: "Linking",
+  saving: "Saving",
+};
+
+export function describeProgress({ message, done, total, unit }: Progress): string {
+  if (done === undefined) return message;
+  const amount = total ? `${formatCount(done)} of ${formatCount(total)}` : formatCount(done);
+  return `${message}: ${amount} ${unit ?? ""}`.trimEnd();
+}
+
+export async function runSteps(context: ToolContext, name: "afterSync" | "background", step: Step): Promise<void> {
+  for (const [, load] of hooksOf(context, name)) await (await load()).default(context, step);
+}
+
+/** Makes the index, and what features derive from it, equal to the working tree. */
+export async function passBarrier(context: ToolContext, step: Step = { force: false }): Promise<SyncReport> {
+  const report = await context.workspace.refresh({
+    force: step.force,
+    signal: context.signal,
+    onProgress: ({ phase, done, total }) =>
+      context.progress({ message: PHASES[phase], ...(total > 0 && { done, total, unit: "files" }) }),
+  });
+  await runSteps(context, "afterSync", step);
+  return report;
+}

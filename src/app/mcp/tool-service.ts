@@ -1,0 +1,84 @@
+import { type JsonSchema, schemaOf } from "../../base/param.ts";
+import type { Setting } from "../../base/settings.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { isOn } from "../../tool/feature.ts";
+import type { Surface } from "../../tool/session.ts";
+import { callTool, type Outcome } from "../call.ts";
+import { type Entry, entriesOf, inputOf, loadTool } from "../catalog.ts";
+import type { Caller, Runtime } from "../runtime.ts";
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: JsonSchema & { type: "object" };
+  annotations: { readOnlyHint: boolean; destructiveHint: boolean; openWorldHint: boolean };
+}
+
+export class UnknownToolError extends Error {}
+
+/** Clients cut instructions at about this length. */
+const MAX_INSTRUCTIONS = 2000;
+
+/** What a server offers, whatever its transport. A transport that must offer less passes only those entries. */
+export class ToolService {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly surface: Surface,
+    private readonly entries: Entry[] = runtime.features.flatMap(entriesOf).filter(({ name }) => name),
+  ) {}
+
+  listedNames(): string[] {
+    return this.listed().map(({ name }) => name as string);
+  }
+
+  instructions(): string {
+    const isListed = this.flagReader();
+    const sentences = this.runtime.features
+      .filter(({ flag }) => isListed(flag))
+      .map(({ instructions }) => instructions);
+    return sentences.reduce<string>((text, next) => {
+      const longer = `${text}\n${next ?? ""}`.trim();
+      return longer.length < MAX_INSTRUCTIONS ? longer : text;
+    }, "");
+  }
+
+  list(): Promise<ToolDescription[]> {
+    return Promise.all(this.listed().map((entry) => this.describe(entry)));
+  }
+
+  /** A tool that is off is still found, so that its answer can say how to turn it on. */
+  call(name: string, args: Record<string, unknown>, caller: Caller): Promise<Outcome> {
+    const entry = this.entries.find((candidate) => candidate.name === name);
+    if (!entry) throw new UnknownToolError(`Unknown tool ${name}.${didYouMean(name, this.listedNames())}`);
+    return callTool(this.runtime, entry, args, caller);
+  }
+
+  private listed(): Entry[] {
+    const isListed = this.flagReader();
+    return this.entries.filter(({ flag }) => isListed(flag));
+  }
+
+  /** With a broken config the default tools stay listed, and calling one tells what is wrong. */
+  private flagReader(): (flag: Setting<boolean> | undefined) => boolean {
+    try {
+      const config = this.runtime.configOf(this.runtime.defaultRoot());
+      return (flag) => isOn(flag, config);
+    } catch {
+      return (flag) => !flag || flag.param.schema.default === true;
+    }
+  }
+
+  private async describe(entry: Entry): Promise<ToolDescription> {
+    const tool = await loadTool(entry);
+    return {
+      name: entry.name as string,
+      description: [tool.summary, tool.details].filter(Boolean).join(" "),
+      inputSchema: { ...schemaOf(inputOf(tool, this.surface)), type: "object" },
+      annotations: {
+        readOnlyHint: tool.effect === "read",
+        destructiveHint: tool.effect === "delete" || tool.effect === "execute",
+        openWorldHint: tool.effect === "execute",
+      },
+    };
+  }
+}

@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { version } from "../../package.json";
+
+/** Set by build.ts. */
+declare const KIROGRAPH_COMPILED: boolean | undefined;
+
+export const VERSION: string = version;
+
+export const isCompiled = typeof KIROGRAPH_COMPILED !== "undefined";
+
+/** The path for `new Worker`, given the file's path below `src/`. Every `worker.ts` and `*.worker.ts` is embedded. */
+export function workerPath(path: string): string {
+  return isCompiled ? join(import.meta.dir, path.replace(/\.ts$/, ".js")) : join(import.meta.dir, "..", path);
+}
+
+/** The words that start this program again. */
+export function selfCommand(): string[] {
+  return isCompiled ? [process.execPath] : [process.execPath, workerPath("main.ts")];
+}

@@ -1,0 +1,10 @@
+import { VERSION } from "./base/executable.ts";
+
+const words = process.argv.slice(2);
+if (words.length === 1 && ["--version", "-v", "-V"].includes(words[0] as string)) {
+  console.log(VERSION);
+} else {
+  const { runCli } = await import("./app/cli/run.ts");
+  // Exits at once: an idle worker or a library's timer must not keep a finished command alive.
+  process.exit(await runCli(words));
+}
