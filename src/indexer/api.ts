@@ -101,5 +101,7 @@ export interface Workspace {
   write<T>(change: (db: Database) => T | Promise<T>): Promise<T>;
   /** Brings a derivation up to the current generation. Costs one lookup when it is there already. */
   derive(derivation: Derivation): Promise<void>;
+  /** Makes every process's next sync compare the files at or below `paths` by content. Returns how many are marked. */
+  markDirty(paths: readonly string[]): Promise<number>;
   close(): void;
 }

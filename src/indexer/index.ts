@@ -1,7 +1,10 @@
 import type { Workspace, WorkspaceOptions } from "./api.ts";
+import { IndexedWorkspace } from "./workspace.ts";
 
+export { type DerivedEdge, type DerivedGraph, type DerivedNode, replaceDerivedGraph } from "../store/derived.ts";
 export * from "./api.ts";
+export { databasePathOf } from "./location.ts";
 
-export function openWorkspace(root: string, _options: WorkspaceOptions = {}): Workspace {
-  throw new Error(`cannot index ${root}: the indexer is not built yet`);
-}
+/** Touches nothing until the first `refresh`. `root` is absolute, with links resolved. */
+export const openWorkspace = (root: string, options: WorkspaceOptions = {}): Workspace =>
+  new IndexedWorkspace(root, options);

@@ -6,6 +6,12 @@ import { EDGE_KINDS, NODE_KINDS } from "../model/kinds.ts";
  */
 export const SLOTS_PER_FILE = 2 ** 20;
 
+/** Slots from here on belong to the nodes that features derive. */
+export const FIRST_DERIVED_SLOT = 2 ** 19;
+
+/** Raise it with any change to these tables, or to what the indexer puts in them. */
+export const INDEX_FORMAT = 1;
+
 const nameOf = (column: string, names: readonly string[]): string =>
   `CASE ${column} ${names.map((name, code) => `WHEN ${code} THEN '${name}'`).join(" ")} END`;
 
@@ -18,6 +24,7 @@ CREATE TABLE files (
   language TEXT NOT NULL,
   size INTEGER NOT NULL,
   stamp TEXT NOT NULL,  -- size, mtime, ctime and inode
+  generation INTEGER NOT NULL DEFAULT 0,  -- in which it was added or last changed
   hash TEXT,            -- SHA-256 of the bytes, in hex; null when they were not read
   lines INTEGER NOT NULL DEFAULT 0,
   skipped TEXT,         -- why the file has no symbols; null when it is indexed
@@ -39,7 +46,8 @@ CREATE TABLE symbols (
   start_line INTEGER NOT NULL,
   end_line INTEGER NOT NULL,
   signature TEXT,
-  docstring TEXT
+  docstring TEXT,
+  owner TEXT  -- the feature that derived it; null when the file declares it
 );
 
 CREATE TABLE links (
@@ -50,6 +58,7 @@ CREATE TABLE links (
   line INTEGER NOT NULL,
   col INTEGER NOT NULL,
   more_lines TEXT,  -- the lines after the first, joined by commas
+  owner TEXT,       -- the feature that derived it; null when the linker found it
   PRIMARY KEY (source, kind, target)
 ) WITHOUT ROWID;
 
@@ -77,6 +86,18 @@ CREATE TABLE module_imports (
   target_file INTEGER,  -- null for a library
   PRIMARY KEY (file, position)
 ) WITHOUT ROWID;
+
+CREATE TABLE facts (
+  file INTEGER PRIMARY KEY,
+  slots BLOB,             -- the slot of each symbol, as 32-bit numbers; null when each is its own index
+  surface BLOB NOT NULL,
+  facts BLOB NOT NULL     -- JSON, compressed with zstd
+);
+
+CREATE TABLE published (name TEXT NOT NULL, file INTEGER NOT NULL, PRIMARY KEY (name, file)) WITHOUT ROWID;
+
+-- An inverted index from surface keys, written as words, to the files whose links read them.
+CREATE VIRTUAL TABLE readers USING fts5 (keys, content='', contentless_delete=1, detail=none, tokenize=ascii);
 `;
 
 /** Made after a first index has filled the tables, which is several times quicker than keeping them up. */
@@ -85,6 +106,9 @@ CREATE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
 CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE);
 CREATE INDEX IF NOT EXISTS links_by_target ON links (target, kind);
 CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved_calls (name);
+CREATE INDEX IF NOT EXISTS published_by_file ON published (file);
+CREATE INDEX IF NOT EXISTS symbols_by_owner ON symbols (owner) WHERE owner IS NOT NULL;
+CREATE INDEX IF NOT EXISTS links_by_owner ON links (owner) WHERE owner IS NOT NULL;
 `;
 
 /** The public SQL interface. */

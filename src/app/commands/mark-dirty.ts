@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { plural } from "../../base/format.ts";
 import { toProjectPath } from "../../base/paths.ts";
 import { defineTool, param } from "../../tool/index.ts";
-
-const FORGET_STAMPS =
-  "UPDATE files SET stamp = '' WHERE ?1 = '' OR path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')";
 
 export default defineTool({
   summary: "Make the next sync compare files by content.",
@@ -16,11 +12,7 @@ export default defineTool({
   needs: "project",
   async run({ paths }, { root, workspace }) {
     const targets = paths.length > 0 ? paths.map((path) => toProjectPath(root, resolve(path))) : [""];
-    if (!existsSync(workspace.databasePath)) return { marked: 0 };
-    return workspace.write((db) => {
-      for (const path of targets) db.run(FORGET_STAMPS, [path]);
-      return db.query("SELECT count(*) AS marked FROM files WHERE stamp = ''").get() as { marked: number };
-    });
+    return { marked: await workspace.markDirty(targets) };
   },
   render: ({ marked }) => `The next sync reads ${plural(marked, "file")} again.`,
 });

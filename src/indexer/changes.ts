@@ -1,0 +1,35 @@
+import type { Database } from "bun:sqlite";
+import { type KnownFile, knownFile, knownFilesWithin } from "../store/file-rows.ts";
+import type { FoundFile, Listing } from "./discovery.ts";
+
+/** A look at part of the tree: `files` holds all that exists at or below `scopes`. */
+export interface Scan extends Listing {
+  scopes: readonly string[];
+}
+
+export interface Suspect extends FoundFile {
+  path: string;
+  known: KnownFile | undefined;
+}
+
+export interface Changes {
+  /** New files, and those whose stamp differs. */
+  suspects: Suspect[];
+  removed: KnownFile[];
+}
+
+export function changesOf(db: Database, { scopes, files }: Scan): Changes {
+  const known = new Map<string, KnownFile>();
+  for (const scope of scopes) for (const file of knownFilesWithin(db, scope)) known.set(file.path, file);
+  const whole = scopes.includes("");
+
+  const suspects: Suspect[] = [];
+  for (const [path, found] of files) {
+    const old = known.get(path) ?? (whole ? undefined : (knownFile(db, path) ?? undefined));
+    if (old?.stamp !== found.stamp) suspects.push({ path, ...found, known: old });
+    known.delete(path);
+  }
+  return { suspects, removed: [...known.values()] };
+}
+
+export const isEmpty = ({ suspects, removed }: Changes): boolean => suspects.length + removed.length === 0;

@@ -1,0 +1,103 @@
+import { type Dirent, readdirSync, type Stats } from "node:fs";
+import { childPath, folderOf, isWithin } from "../base/paths.ts";
+import { IgnoreRules } from "./ignore-rules.ts";
+import type { PathFilter } from "./path-filter.ts";
+import { checkoutAt, isListedByGit, listWithGit } from "./repositories.ts";
+import { look, stampOf } from "./stamp.ts";
+
+export interface FoundFile {
+  size: number;
+  stamp: string;
+}
+
+export interface Listing {
+  files: Map<string, FoundFile>;
+  warnings: string[];
+}
+
+export const foundFile = (stats: Stats): FoundFile => ({ size: stats.size, stamp: stampOf(stats) });
+
+export function entriesOf(absoluteFolder: string): Dirent[] {
+  try {
+    return readdirSync(absoluteFolder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The outermost checkout above `path` and below the root; git lists such a one only as a whole. */
+export function enclosingCheckout(root: string, path: string): string | undefined {
+  let outermost: string | undefined;
+  for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
+    if (look(`${root}/${folder}/.git`)) outermost = folder;
+  }
+  return outermost;
+}
+
+/** Told of the folder of each file that git names, before the file is looked at. */
+export type FolderListener = (folder: string) => void;
+
+class Discovery implements Listing {
+  readonly files = new Map<string, FoundFile>();
+  readonly warnings: string[] = [];
+  private rules: IgnoreRules | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly filter: PathFilter,
+    private readonly onFolder: FolderListener | undefined,
+  ) {}
+
+  async listRepository(top: string, scopes: readonly string[]): Promise<void> {
+    const entries = listWithGit(`${this.root}/${top}`, top ? [""] : scopes);
+    if ("failure" in entries) {
+      this.warnings.push(`git cannot list ${top || "the project"}, so only .gitignore files count: ${entries.failure}`);
+      return this.walk(top, top ? [""] : scopes);
+    }
+    for (const entry of entries) {
+      const path = childPath(top, entry.endsWith("/") ? entry.slice(0, -1) : entry);
+      this.onFolder?.(folderOf(path));
+      if (!this.filter.enters(folderOf(path))) continue;
+      const stats = look(`${this.root}/${path}`);
+      if (!stats?.isDirectory()) this.add(path, stats);
+      else if (path !== top && entry !== "./" && this.filter.enters(path)) await this.listIfRepository(path);
+    }
+  }
+
+  async walk(folder: string, scopes: readonly string[]): Promise<void> {
+    this.rules ??= await IgnoreRules.of(this.root);
+    for (const entry of entriesOf(`${this.root}/${folder}`)) {
+      const path = childPath(folder, entry.name);
+      if (!scopes.some((scope) => isWithin(scope, path) || isWithin(path, scope))) continue;
+      if (this.rules.ignores(path, entry.isDirectory())) continue;
+      if (!entry.isDirectory()) this.add(path, look(`${this.root}/${path}`));
+      else if (this.filter.enters(path) && !(await this.listIfRepository(path))) await this.walk(path, scopes);
+    }
+  }
+
+  /** False if the folder is no checkout. */
+  private async listIfRepository(folder: string): Promise<boolean> {
+    const checkout = checkoutAt(`${this.root}/${folder}`);
+    if (checkout === "repository") await this.listRepository(folder, [""]);
+    return checkout !== undefined;
+  }
+
+  private add(path: string, stats: Stats | undefined): void {
+    // A name that is not UTF-8 cannot be opened under its decoded form. It is listed, to be reported as skipped.
+    if (!(stats ? stats.isFile() : path.includes("\ufffd")) || !this.filter.admits(path)) return;
+    this.files.set(path, stats ? foundFile(stats) : { size: 0, stamp: "" });
+  }
+}
+
+/** The project's files at or below any of `scopes`, none of which may lie inside a nested checkout. */
+export async function discover(
+  root: string,
+  filter: PathFilter,
+  scopes: readonly string[] = [""],
+  onFolder?: FolderListener,
+): Promise<Listing> {
+  const discovery = new Discovery(root, filter, onFolder);
+  if (isListedByGit(root)) await discovery.listRepository("", scopes);
+  else await discovery.walk("", scopes);
+  return discovery;
+}

@@ -1,0 +1,99 @@
+// From a path to the rows of one file. Runs in a worker, or in the main thread for a small sync.
+import { countLines, decodeText } from "../base/decode.ts";
+import { codeOf, messageOf, UserError } from "../base/errors.ts";
+import { MAX_SYMBOLS_PER_FILE } from "../base/limits.ts";
+import { MINOR_NODE_KINDS } from "../model/kinds.ts";
+import { packFacts } from "../store/fact-store.ts";
+import type { FileContent, FileRecord } from "../store/file-writer.ts";
+import { packSymbols } from "../store/symbol-rows.ts";
+import { textDocumentsOf } from "../store/text-documents.ts";
+import { extractFile, languageOf } from "./analysis.ts";
+import type { IndexSettings } from "./api.ts";
+import { hashOf, readBytes } from "./read-file.ts";
+import { isPrivateKey, maskSecrets } from "./secrets.ts";
+import { isLockfile, isMinified, reasonNotToRead, Skip } from "./skip-rules.ts";
+import { doubted, look, stampToStore } from "./stamp.ts";
+
+export interface ParseJob {
+  path: string;
+  size: number;
+  /** Of the bytes that the index holds. */
+  knownHash: string | null;
+}
+
+export type ParseResult = { is: "gone" } | { is: "same"; stamp: string } | { is: "new"; record: FileRecord };
+
+async function contentOf(path: string, text: string, docstrings: boolean, withSymbols: boolean): Promise<FileContent> {
+  const { symbols, facts, surface, publishes, hasSyntaxErrors } = await extractFile(path, text, {
+    docstrings,
+    symbols: withSymbols,
+  });
+  if (symbols.length > MAX_SYMBOLS_PER_FILE) throw new UserError(Skip.TooManySymbols);
+  return {
+    symbols: packSymbols(symbols),
+    symbolCount: symbols.filter(({ kind }) => !MINOR_NODE_KINDS.includes(kind)).length - 1,
+    facts: packFacts(facts),
+    surface,
+    publishes,
+    documents: textDocumentsOf(path, text, symbols),
+    hasSyntaxErrors,
+  };
+}
+
+async function fillFromBytes(record: FileRecord, bytes: Uint8Array, settings: IndexSettings): Promise<FileRecord> {
+  const { path } = record;
+  const raw = decodeText(bytes);
+  if (raw === undefined) return { ...record, skipped: Skip.Binary };
+  if (isPrivateKey(raw)) return { ...record, hash: null, skipped: Skip.Secret };
+  const lines = countLines(raw);
+  if (isLockfile(path)) return { ...record, lines, skipped: Skip.Lockfile };
+
+  const text = maskSecrets(path, raw);
+  const language = languageOf(path, text);
+  const minified = isMinified(path, text);
+  const wanted = settings.languages.length === 0 || settings.languages.includes(language);
+  try {
+    const content = await contentOf(path, text, settings.extractDocstrings, wanted && !minified);
+    return { ...record, language, lines, content, skipped: minified ? Skip.Minified : null };
+  } catch (error) {
+    const reason = error instanceof UserError ? error.message : `could not be parsed: ${messageOf(error)}`;
+    return { ...record, language, lines, skipped: reason };
+  }
+}
+
+export async function parseFile(root: string, job: ParseJob, settings: IndexSettings): Promise<ParseResult> {
+  const { path } = job;
+  const stats = look(`${root}/${path}`);
+  const blank = { path, language: languageOf(path), size: 0, stamp: "", hash: null, lines: 0, content: null };
+  if (!stats && path.includes("\ufffd")) return { is: "new", record: { ...blank, skipped: Skip.BadName } };
+  if (!stats?.isFile()) return { is: "gone" };
+
+  // The stamp is older than the bytes, so a write in between makes the next sync look again.
+  const record: FileRecord = { ...blank, size: stats.size, stamp: stampToStore(stats), skipped: null };
+  const skipped = reasonNotToRead(path, stats.size, settings.maxFileSize);
+  if (skipped) return { is: "new", record: { ...record, skipped } };
+
+  let bytes: Uint8Array;
+  try {
+    bytes = readBytes(`${root}/${path}`, settings.maxFileSize);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return { is: "gone" };
+    const stamp = codeOf(error) === "EACCES" ? record.stamp : doubted(record.stamp);
+    return { is: "new", record: { ...record, stamp, skipped: Skip.Unreadable } };
+  }
+  const hash = hashOf(bytes);
+  if (hash === job.knownHash) return { is: "same", stamp: record.stamp };
+  return { is: "new", record: await fillFromBytes({ ...record, size: bytes.length, hash }, bytes, settings) };
+}
+
+export interface ParseBatch {
+  root: string;
+  settings: IndexSettings;
+  jobs: ParseJob[];
+}
+
+export async function parseBatch({ root, settings, jobs }: ParseBatch): Promise<ParseResult[]> {
+  const results: ParseResult[] = [];
+  for (const job of jobs) results.push(await parseFile(root, job, settings));
+  return results;
+}

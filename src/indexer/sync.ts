@@ -1,0 +1,121 @@
+// The one pipeline. A full index is this, run on empty tables.
+import type { Database } from "bun:sqlite";
+import { codeOf, messageOf } from "../base/errors.ts";
+import type { FileLinks } from "../model/links.ts";
+import type { FactStore, LinkedFile } from "../store/fact-store.ts";
+import { isDamage } from "../store/faults.ts";
+import { FileWriter } from "../store/file-writer.ts";
+import { clearLinksOf, LinkWriter, readersOf } from "../store/link-writer.ts";
+import { dropTables, listTables, nextGeneration, writeState } from "../store/meta.ts";
+import { INDEXES, TABLES, VIEWS } from "../store/schema.ts";
+import { TEXT_INDEX_TABLES } from "../store/text-index.ts";
+import { createLinker, rulesFor } from "./analysis.ts";
+import type { IndexSettings } from "./api.ts";
+import type { Changes } from "./changes.ts";
+import { parseAll } from "./parse-pool.ts";
+import type { SyncRun } from "./sync-run.ts";
+
+export interface Sync {
+  root: string;
+  /** Within a transaction. */
+  db: Database;
+  facts: FactStore;
+  settings: IndexSettings;
+  recipe: string;
+  /** Of the index before this sync. */
+  generation: number;
+  /** Whether the tables were just made. */
+  fromNothing: boolean;
+  run: SyncRun;
+}
+
+export function resetTables(db: Database): void {
+  dropTables(db, listTables(db));
+  db.run(TABLES + TEXT_INDEX_TABLES + VIEWS);
+}
+
+async function writeFiles({ root, settings, run }: Sync, writer: FileWriter, changes: Changes): Promise<void> {
+  const { report } = run;
+  const remove = ({ id, path }: { id: number; path: string }) => {
+    writer.remove(id);
+    report.removed.push(path);
+  };
+  changes.removed.forEach(remove);
+
+  const jobs = changes.suspects.map(({ path, size, known }) => ({ path, size, known, knownHash: known?.hash ?? null }));
+  let done = 0;
+  run.announce("parsing", done, jobs.length);
+  for await (const batch of parseAll(root, jobs, settings)) {
+    run.signal.throwIfAborted();
+    for (const [{ path, known }, result] of batch) {
+      if (result.is === "new") {
+        if (known) writer.replace(known.id, result.record);
+        else writer.add(result.record);
+        (known ? report.changed : report.added).push(path);
+        if (result.record.skipped) report.skipped.push({ path, reason: result.record.skipped });
+      } else if (known && result.is === "same") {
+        writer.restamp(known.id, result.stamp);
+      } else if (known) {
+        remove(known);
+      }
+    }
+    done += batch.length;
+    run.announce("parsing", done, jobs.length);
+    if (run.isPauseDue) await run.pause();
+  }
+  writer.finish();
+}
+
+async function linkFiles({ db, facts, settings, fromNothing, run }: Sync, ids: Iterable<number>): Promise<void> {
+  const sql = "SELECT path FROM files JOIN facts ON file = id WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id";
+  const paths = db
+    .query(sql)
+    .values(JSON.stringify([...ids]))
+    .flat() as string[];
+  if (fromNothing) facts.learnAllPaths();
+  else for (const path of paths) clearLinksOf(db, (facts.file(path) as LinkedFile).id);
+
+  const writer = new LinkWriter(db, facts, settings.trackCallSites);
+  let linker = createLinker(facts, rulesFor);
+  run.announce("linking", 0, paths.length);
+  for (const [done, path] of paths.entries()) {
+    if (run.isPauseDue) {
+      run.announce("linking", done, paths.length);
+      await run.pause();
+    }
+    let found: FileLinks | undefined;
+    try {
+      found = linker.link(path);
+    } catch (error) {
+      if (isDamage(error) || codeOf(error)?.startsWith("SQLITE")) throw error;
+      run.report.warnings.push(`${path} has no edges, because linking it failed: ${messageOf(error)}`);
+    }
+    const file = facts.file(path) as LinkedFile;
+    if (found) writer.add(file, found);
+    else writer.addFailure(file);
+    if (facts.trim() || !found) linker = createLinker(facts, rulesFor);
+  }
+  writer.finish();
+  run.report.relinked = paths.length;
+}
+
+/** Returns the generation afterwards, which is the same if files were only touched. */
+export async function applyChanges(sync: Sync, changes: Changes): Promise<number> {
+  const { db, facts, fromNothing, run } = sync;
+  const generation = nextGeneration(sync.generation);
+  const writer = new FileWriter(db, generation);
+  await writeFiles(sync, writer, changes);
+
+  const paths = [...run.report.added, ...run.report.changed, ...run.report.removed];
+  if (paths.length === 0 && !fromNothing) return sync.generation;
+  for (const path of paths) facts.forget(path);
+  await linkFiles(sync, writer.unlinked.union(readersOf(db, writer.changedKeys)));
+
+  run.announce("saving");
+  for (const statement of fromNothing ? INDEXES.trim().split("\n") : []) {
+    db.run(statement);
+    if (run.isPauseDue) await run.pause();
+  }
+  writeState(db, sync.recipe, generation);
+  return generation;
+}

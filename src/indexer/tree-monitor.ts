@@ -1,0 +1,185 @@
+import type { Database } from "bun:sqlite";
+import { statSync } from "node:fs";
+import { baseName, childPath, folderOf } from "../base/paths.ts";
+import { knownFile } from "../store/file-rows.ts";
+import type { Scan } from "./changes.ts";
+import { discover, enclosingCheckout, entriesOf, type FoundFile, foundFile } from "./discovery.ts";
+import { FolderWatcher } from "./folder-watcher.ts";
+import { IgnoreRules } from "./ignore-rules.ts";
+import { type PathFilter, TOOL_FOLDERS, VENV_MARKER } from "./path-filter.ts";
+import { checkoutAt, controlFilesOf, ignoredByGit, isListedByGit } from "./repositories.ts";
+import { look, stampOf } from "./stamp.ts";
+
+/** A change to one of these can add or remove any file of its folder. */
+const FOLDER_RULES = new Set([".gitignore", ".git", VENV_MARKER]);
+
+/** Past this, listing everything is quicker than matching each path. */
+const MAX_LISTED_SCOPES = 100;
+const MAX_REMEMBERED_IGNORED = 10_000;
+
+function stampAt(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? stampOf(stats) : "";
+  } catch {
+    return "";
+  }
+}
+
+/** Whether any of the files has changed since it was last asked. */
+function anyChanged(stamps: Map<string, string>): boolean {
+  let changed = false;
+  for (const [path, old] of stamps) {
+    const stamp = stampAt(path);
+    changed ||= stamp !== old;
+    stamps.set(path, stamp);
+  }
+  return changed;
+}
+
+/** Drops each path that lies below another. */
+function outermost(paths: ReadonlySet<string>): string[] {
+  if (paths.has("")) return [""];
+  return [...paths].filter((path) => {
+    for (let folder = folderOf(path); folder; folder = folderOf(folder)) if (paths.has(folder)) return false;
+    return true;
+  });
+}
+
+/** Narrows a server's scans to what its watches have reported. Each folder that is not ignored has one watch. */
+export class TreeMonitor {
+  private readonly watcher: FolderWatcher;
+  private readonly gitIndexes = new Map<string, string>();
+  private readonly gitRules = new Map<string, string>();
+  /** Files that git has declined to list, so that a busy log costs no call of git. */
+  private readonly ignored = new Set<string>();
+
+  constructor(
+    private readonly root: string,
+    cookieFolder: string,
+  ) {
+    this.watcher = new FolderWatcher(root, cookieFolder);
+  }
+
+  get exhausted(): boolean {
+    return this.watcher.exhausted;
+  }
+
+  /** With `whole`, the scan covers the tree whatever was reported. `db` must hold the result of the previous scan. */
+  async scan(db: Database, filter: PathFilter, whole: boolean): Promise<Scan> {
+    const reported = await this.watcher.drain();
+    const indexChanged = anyChanged(this.gitIndexes);
+    const startOver = anyChanged(this.gitRules) || !reported || !this.watcher.has("");
+    const { folders, newFiles, seen, gone } = this.sort(db, startOver ? [""] : reported);
+
+    const rewatched = outermost(folders);
+    for (const folder of [...rewatched, ...gone]) this.watcher.removeWithin(folder);
+    await this.watchBelow(rewatched, filter);
+    if (whole || indexChanged || rewatched.length) this.ignored.clear();
+
+    const listed = outermost(new Set([...rewatched, ...newFiles]));
+    if (whole || indexChanged || listed.includes("") || listed.length > MAX_LISTED_SCOPES) {
+      return { ...(await this.list(filter, [""])), scopes: [""] };
+    }
+    const { files, warnings } = listed.length ? await this.list(filter, listed) : { files: new Map(), warnings: [] };
+    for (const path of newFiles) if (!files.has(path)) this.rememberIgnored(path);
+
+    // What a listing covers, it decides: an edited file may lie in a folder that has just become ignored.
+    const scopes = outermost(new Set([...listed, ...gone, ...seen.keys()]));
+    for (const path of scopes) {
+      const found = seen.get(path);
+      if (found && filter.admits(path)) files.set(path, found);
+    }
+    return { files, warnings, scopes };
+  }
+
+  close(): void {
+    this.watcher.close();
+  }
+
+  /** Sorts reported paths by what must be done about them. Only `folders` and `newFiles` need git. */
+  private sort(db: Database, paths: readonly string[]) {
+    const folders = new Set<string>();
+    const newFiles = new Set<string>();
+    const seen = new Map<string, FoundFile>();
+    const gone: string[] = [];
+    const widened = (path: string) => enclosingCheckout(this.root, path) ?? path;
+    for (const path of paths) {
+      const name = baseName(path);
+      if (FOLDER_RULES.has(name)) folders.add(widened(folderOf(path)));
+      const stats = look(`${this.root}/${path}`);
+      if (stats?.isDirectory()) {
+        if (!TOOL_FOLDERS.has(name)) folders.add(widened(path));
+      } else if (!stats?.isFile()) {
+        gone.push(path);
+      } else if (knownFile(db, path)) {
+        seen.set(path, foundFile(stats));
+      } else if (this.watcher.has(path)) {
+        folders.add(widened(path));
+      } else if (!this.ignored.has(path)) {
+        newFiles.add(widened(path));
+      }
+    }
+    return { folders, newFiles, seen, gone };
+  }
+
+  private rememberIgnored(path: string): void {
+    if (this.ignored.size >= MAX_REMEMBERED_IGNORED) this.ignored.clear();
+    this.ignored.add(path);
+  }
+
+  /** An ignored folder needs a watch after all when git tracks a file in it. */
+  private list(filter: PathFilter, scopes: string[]) {
+    const watchTracked = (folder: string): void => {
+      if (this.watcher.has(folder) || folder === "") return;
+      watchTracked(folderOf(folder));
+      if (filter.enters(folder)) this.watcher.add(folder);
+    };
+    return discover(this.root, filter, scopes, watchTracked);
+  }
+
+  private followRepository(top: string): void {
+    const { index, rules } = controlFilesOf(`${this.root}/${top}`);
+    for (const path of index) if (!this.gitIndexes.has(path)) this.gitIndexes.set(path, stampAt(path));
+    for (const path of rules) if (!this.gitRules.has(path)) this.gitRules.set(path, stampAt(path));
+  }
+
+  /** Level by level, so that git is asked once a level. Each folder is watched before it is read. */
+  private async watchBelow(scopes: readonly string[], filter: PathFilter): Promise<void> {
+    if (!scopes.length) return;
+    const rootTop = isListedByGit(this.root) ? "" : null;
+    let rules: IgnoreRules | undefined;
+    /** `top` is the repository that decides about the folder; null outside git. */
+    let level: { path: string; top: string | null }[] = scopes.map((path) => ({ path, top: rootTop }));
+    while (level.length && !this.exhausted) {
+      const next: typeof level = [];
+      const entered = level.filter(({ path }) => filter.enters(path) || this.isVirtualEnvironment(path));
+      for (const [top, group] of Map.groupBy(entered, (folder) => folder.top)) {
+        const inner = (path: string) => (top ? path.slice(top.length + 1) : path);
+        const asked = group.map(({ path }) => inner(path)).filter(Boolean);
+        const ignored = top === null ? undefined : ignoredByGit(`${this.root}/${top}`, asked);
+        if (!ignored) rules ??= await IgnoreRules.of(this.root);
+        for (const { path } of group) {
+          if (path && (ignored ? ignored.has(inner(path)) : rules?.ignores(path, true))) continue;
+          this.watcher.add(path);
+          if (filter.enters(path)) for (const child of this.childrenToWatch(path, top)) next.push(child);
+        }
+      }
+      level = next;
+    }
+  }
+
+  /** Its top is watched, to learn when it stops being one. */
+  private isVirtualEnvironment(folder: string): boolean {
+    return look(`${this.root}/${folder}/${VENV_MARKER}`) !== undefined;
+  }
+
+  private childrenToWatch(folder: string, outerTop: string | null): { path: string; top: string | null }[] {
+    const entries = entriesOf(`${this.root}/${folder}`);
+    const isTop = folder ? entries.some(({ name }) => name === ".git") : outerTop === "";
+    if (isTop && folder && checkoutAt(`${this.root}/${folder}`) === "worktree") return [];
+    if (isTop) this.followRepository(folder);
+    const top = isTop ? folder : outerTop;
+    return entries.filter((entry) => entry.isDirectory()).map(({ name }) => ({ path: childPath(folder, name), top }));
+  }
+}

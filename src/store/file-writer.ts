@@ -1,0 +1,151 @@
+import type { Database } from "bun:sqlite";
+import { BulkInsert } from "./bulk-insert.ts";
+import { bytesOf, fileIdOf, firstKeyOf, lastKeyOf, numbersOf } from "./keys.ts";
+import { clearLinksOf } from "./link-writer.ts";
+import { FIRST_DERIVED_SLOT } from "./schema.ts";
+import { assignSlots, SYMBOL_COLUMNS, unpackSymbols } from "./symbol-rows.ts";
+import { createTextIndexWriter, type TextDocuments, type TextIndexWriter } from "./text-index.ts";
+
+export interface FileContent {
+  /** From `packSymbols`. */
+  symbols: string;
+  symbolCount: number;
+  /** From `packFacts`. */
+  facts: Uint8Array;
+  surface: Uint32Array;
+  publishes: string[];
+  documents: TextDocuments;
+  hasSyntaxErrors: boolean;
+}
+
+/** All that is stored of one file, but for its links. */
+export interface FileRecord {
+  path: string;
+  language: string;
+  size: number;
+  stamp: string;
+  hash: string | null;
+  lines: number;
+  skipped: string | null;
+  content: FileContent | null;
+}
+
+const FILE_COLUMNS = "id path language size stamp generation hash lines skipped has_syntax_errors symbol_count";
+const NO_SURFACE = new Uint32Array();
+
+/** Writes the files of one sync, each at most once, and notes whose links that puts in doubt. */
+export class FileWriter {
+  /** Surface keys that appeared, went or changed their hash. */
+  readonly changedKeys = new Set<number>();
+  /** Ids of the files that must be linked whatever keys they read. */
+  readonly unlinked = new Set<number>();
+  private readonly files: BulkInsert;
+  private readonly symbols: BulkInsert;
+  private readonly facts: BulkInsert;
+  private readonly published: BulkInsert;
+  private readonly text: TextIndexWriter;
+  private readonly wasEmpty: boolean;
+  private lastId: number;
+
+  constructor(
+    private readonly db: Database,
+    private readonly generation: number,
+  ) {
+    this.files = new BulkInsert(db, "files", FILE_COLUMNS.split(" "));
+    this.symbols = new BulkInsert(db, "symbols", SYMBOL_COLUMNS);
+    this.facts = new BulkInsert(db, "facts", ["file", "slots", "surface", "facts"]);
+    this.published = new BulkInsert(db, "published", ["name", "file"]);
+    this.text = createTextIndexWriter(db);
+    this.lastId = db.query<{ id: number | null }, []>("SELECT max(id) AS id FROM files").get()?.id ?? 0;
+    this.wasEmpty = this.lastId === 0;
+  }
+
+  add(record: FileRecord): void {
+    this.insert(++this.lastId, record, new Map());
+    if (!this.wasEmpty) this.compareSurfaces(NO_SURFACE, record.content?.surface ?? NO_SURFACE);
+  }
+
+  replace(id: number, record: FileRecord): void {
+    const { slots, surface } = this.takeOut(id);
+    if (!record.content) this.text.remove(id);
+    const kept = new Set(this.insert(id, record, slots));
+    for (const slot of slots.values()) {
+      const key = firstKeyOf(id) + slot;
+      if (!kept.has(key)) this.cutLinksAt(key, key);
+    }
+    this.compareSurfaces(surface, record.content?.surface ?? NO_SURFACE);
+  }
+
+  remove(id: number): void {
+    this.compareSurfaces(this.takeOut(id).surface, NO_SURFACE);
+    this.cutLinksAt(firstKeyOf(id), lastKeyOf(id));
+    this.text.remove(id);
+  }
+
+  /** For a file that was touched but holds the same bytes. */
+  restamp(id: number, stamp: string): void {
+    this.db.query("UPDATE files SET stamp = ? WHERE id = ?").run(stamp, id);
+  }
+
+  finish(): void {
+    for (const table of [this.files, this.symbols, this.facts, this.published]) table.flush();
+    this.text.finish();
+  }
+
+  /** Returns the keys of the file's symbols. */
+  private insert(id: number, record: FileRecord, slotsBefore: ReadonlyMap<string, number>): number[] {
+    const { path, language, size, stamp, hash, lines, skipped, content } = record;
+    const counts = [Number(content?.hasSyntaxErrors ?? false), content?.symbolCount ?? 0];
+    this.files.add(id, path, language, size, stamp, this.generation, hash, lines, skipped, ...counts);
+    if (!content) return [];
+
+    const rows = unpackSymbols(content.symbols);
+    const slots = slotsBefore.size ? assignSlots(rows, slotsBefore) : undefined;
+    const keys = rows.map((_, index) => firstKeyOf(id) + (slots?.[index] ?? index));
+    rows.forEach(([symbolId, parent, ...rest], index) => {
+      this.symbols.add(keys[index] as number, symbolId, keys[parent] ?? null, ...rest);
+    });
+    const moved = slots?.some((slot, index) => slot !== index) ? bytesOf(slots) : null;
+    this.facts.add(id, moved, bytesOf(content.surface), content.facts);
+    for (const name of new Set(content.publishes)) this.published.add(name, id);
+    this.text.add(id, keys, content.documents);
+    this.unlinked.add(id);
+    return keys;
+  }
+
+  /** Deletes a file's rows, and leaves the links into the symbols that it declared. */
+  private takeOut(id: number): { slots: Map<string, number>; surface: Uint32Array } {
+    const { db } = this;
+    const [first, last] = [firstKeyOf(id), lastKeyOf(id)];
+    const declared = db
+      .query("SELECT id, key - ?1 FROM symbols WHERE key >= ?1 AND key < ?2")
+      .values(first, first + FIRST_DERIVED_SLOT) as [string, number][];
+    const stored = db.query<{ surface: Uint8Array }, [number]>("SELECT surface FROM facts WHERE file = ?").get(id);
+
+    db.query("DELETE FROM files WHERE id = ?").run(id);
+    db.query("DELETE FROM symbols WHERE key BETWEEN ? AND ?").run(first, last);
+    db.query("DELETE FROM facts WHERE file = ?").run(id);
+    db.query("DELETE FROM published WHERE file = ?").run(id);
+    clearLinksOf(db, id);
+    this.cutLinksAt(first + FIRST_DERIVED_SLOT, last);
+    return { slots: new Map(declared), surface: stored ? numbersOf(stored.surface) : NO_SURFACE };
+  }
+
+  /** Deletes every link that touches a range of keys, so that none can dangle. */
+  private cutLinksAt(first: number, last: number): void {
+    this.db.query("DELETE FROM links WHERE source BETWEEN ? AND ?").run(first, last);
+    const cut = this.db.query("DELETE FROM links WHERE target BETWEEN ? AND ? RETURNING source").values(first, last);
+    for (const [source] of cut) this.unlinked.add(fileIdOf(source as number));
+  }
+
+  private compareSurfaces(before: Uint32Array, after: Uint32Array): void {
+    const hashes = new Map<number, number | undefined>();
+    for (let at = 0; at < before.length; at += 2) hashes.set(before[at] as number, before[at + 1]);
+    for (let at = 0; at < after.length; at += 2) {
+      const key = after[at] as number;
+      if (hashes.get(key) !== after[at + 1]) this.changedKeys.add(key);
+      hashes.delete(key);
+    }
+    for (const key of hashes.keys()) this.changedKeys.add(key);
+  }
+}
