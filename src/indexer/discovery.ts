@@ -34,8 +34,12 @@ export function enclosingCheckout(root: string, path: string): string | undefine
   return outermost;
 }
 
-/** Told of the folder of each file that git names, before the file is looked at. */
-export type FolderListener = (folder: string) => void;
+export interface DiscoveryListener {
+  /** The folder of each file that git names, before the file is looked at. */
+  onFolder(folder: string): void;
+  /** Each nested repository, before it is listed. */
+  onRepository(top: string): Promise<void>;
+}
 
 class Discovery implements Listing {
   readonly files = new Map<string, FoundFile>();
@@ -45,7 +49,7 @@ class Discovery implements Listing {
   constructor(
     private readonly root: string,
     private readonly filter: PathFilter,
-    private readonly onFolder: FolderListener | undefined,
+    private readonly listener: DiscoveryListener | undefined,
   ) {}
 
   async listRepository(top: string, scopes: readonly string[]): Promise<void> {
@@ -56,7 +60,7 @@ class Discovery implements Listing {
     }
     for (const entry of entries) {
       const path = childPath(top, entry.endsWith("/") ? entry.slice(0, -1) : entry);
-      this.onFolder?.(folderOf(path));
+      this.listener?.onFolder(folderOf(path));
       if (!this.filter.enters(folderOf(path))) continue;
       const stats = look(`${this.root}/${path}`);
       if (!stats?.isDirectory()) this.add(path, stats);
@@ -78,8 +82,10 @@ class Discovery implements Listing {
   /** False if the folder is no checkout. */
   private async listIfRepository(folder: string): Promise<boolean> {
     const checkout = checkoutAt(`${this.root}/${folder}`);
-    if (checkout === "repository") await this.listRepository(folder, [""]);
-    return checkout !== undefined;
+    if (checkout !== "repository") return checkout !== undefined;
+    await this.listener?.onRepository(folder);
+    await this.listRepository(folder, [""]);
+    return true;
   }
 
   private add(path: string, stats: Stats | undefined): void {
@@ -94,9 +100,9 @@ export async function discover(
   root: string,
   filter: PathFilter,
   scopes: readonly string[] = [""],
-  onFolder?: FolderListener,
+  listener?: DiscoveryListener,
 ): Promise<Listing> {
-  const discovery = new Discovery(root, filter, onFolder);
+  const discovery = new Discovery(root, filter, listener);
   if (isListedByGit(root)) await discovery.listRepository("", scopes);
   else await discovery.walk("", scopes);
   return discovery;

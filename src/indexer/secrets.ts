@@ -30,15 +30,18 @@ const SECRET_VALUES = [
   String.raw`(${KEY}["'][ \t]{1,80}value=)(${QUOTED})`,
   String.raw`(${KEY}</key>\s{0,80}<string>)([^<\n]+)`,
   String.raw`(name["']?: ["']?[\w.-]{0,80}${KEY}["']?,?\s{1,80}["']?value["']?: )(${QUOTED}|[^\n]+)`,
-  String.raw`(://[^\s:/@]{0,80}:)([^\s/@]{1,200})(?=@)`,
 ].map((pattern) => new RegExp(pattern, "gi"));
+const URL_PASSWORD = /(:\/\/[^\s:/@]{0,80}:)([^\s/@]{1,200})(?=@)/g;
+
+/** Their keys are the names of packages, scripts and aliases. */
+const MANIFEST = /(?:^|\/)(?:package|composer|deno|[jt]sconfig[^/]*)\.jsonc?$/;
 
 /** A YAML block: the lines after the key that are indented further than it. */
 const SECRET_BLOCK = new RegExp(String.raw`^( *)([\w.-]{0,80}${KEY}: *[|>][+-]?\n)((?:\1 +[^\n]*\n?)+)`, "gim");
 const PRIVATE_KEY_BODY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([\w\s+/=\\]{64,})(?=-----END)/g;
 const MENTIONS_SECRET = new RegExp(`${KEY}|://`, "i");
 
-/** Versions, paths and references to variables, as in a manifest's `"csrf-token": "^1.2.0"`. */
+/** Versions, paths and references to variables, as in a manifest's `csrf-token = "^1.2.0"`. */
 const HARMLESS = /^["']?(?:[~^<>=]*v?\d+\.[\dx*]|\.\.?\/|\$[{(]|\{\{|workspace:|\*["'])/;
 
 /** What follows a bare value in JSON or a flow mapping is syntax, and so is a literal that is no string. */
@@ -59,6 +62,8 @@ export function maskSecrets(path: string, text: string): string {
     masked = masked.replace(PRIVATE_KEY_BODY, (_, begin: string, body: string) => begin + stars(body));
   }
   if (!CONFIG_FILE.test(path) || !MENTIONS_SECRET.test(text)) return masked;
+  masked = masked.replace(URL_PASSWORD, maskValue);
+  if (MANIFEST.test(path)) return masked;
   masked = masked.replace(SECRET_BLOCK, (_, indent: string, key: string, body: string) => indent + key + stars(body));
   return SECRET_VALUES.reduce((current, pattern) => current.replace(pattern, maskValue), masked);
 }

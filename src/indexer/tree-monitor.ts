@@ -17,6 +17,12 @@ const FOLDER_RULES = new Set([".gitignore", ".git", VENV_MARKER]);
 const MAX_LISTED_SCOPES = 100;
 const MAX_REMEMBERED_IGNORED = 10_000;
 
+interface Folder {
+  path: string;
+  /** The repository whose rules apply to it; null outside git. */
+  top: string | null;
+}
+
 function stampAt(path: string): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -74,7 +80,11 @@ export class TreeMonitor {
 
     const rewatched = outermost(folders);
     for (const folder of [...rewatched, ...gone]) this.watcher.removeWithin(folder);
-    await this.watchBelow(rewatched, filter);
+    const top = rewatched.length && isListedByGit(this.root) ? "" : null;
+    await this.watchBelow(
+      rewatched.map((path) => ({ path, top })),
+      filter,
+    );
     if (whole || indexChanged || rewatched.length) this.ignored.clear();
 
     const listed = outermost(new Set([...rewatched, ...newFiles]));
@@ -128,14 +138,19 @@ export class TreeMonitor {
     this.ignored.add(path);
   }
 
-  /** An ignored folder needs a watch after all when git tracks a file in it. */
+  /** An ignored folder needs a watch after all when git tracks a file or a submodule in it. */
   private list(filter: PathFilter, scopes: string[]) {
     const watchTracked = (folder: string): void => {
       if (this.watcher.has(folder) || folder === "") return;
       watchTracked(folderOf(folder));
-      if (filter.enters(folder)) this.watcher.add(folder);
+      if (this.needsWatch(folder, filter)) this.watcher.add(folder);
     };
-    return discover(this.root, filter, scopes, watchTracked);
+    return discover(this.root, filter, scopes, {
+      onFolder: watchTracked,
+      onRepository: async (top) => {
+        if (!this.watcher.has(top)) await this.watchBelow([{ path: top, top }], filter);
+      },
+    });
   }
 
   private followRepository(top: string): void {
@@ -145,15 +160,12 @@ export class TreeMonitor {
   }
 
   /** Level by level, so that git is asked once a level. Each folder is watched before it is read. */
-  private async watchBelow(scopes: readonly string[], filter: PathFilter): Promise<void> {
-    if (!scopes.length) return;
-    const rootTop = isListedByGit(this.root) ? "" : null;
+  private async watchBelow(starts: Folder[], filter: PathFilter): Promise<void> {
     let rules: IgnoreRules | undefined;
-    /** `top` is the repository that decides about the folder; null outside git. */
-    let level: { path: string; top: string | null }[] = scopes.map((path) => ({ path, top: rootTop }));
+    let level = starts;
     while (level.length && !this.exhausted) {
-      const next: typeof level = [];
-      const entered = level.filter(({ path }) => filter.enters(path) || this.isVirtualEnvironment(path));
+      const next: Folder[] = [];
+      const entered = level.filter(({ path }) => this.needsWatch(path, filter));
       for (const [top, group] of Map.groupBy(entered, (folder) => folder.top)) {
         const inner = (path: string) => (top ? path.slice(top.length + 1) : path);
         const asked = group.map(({ path }) => inner(path)).filter(Boolean);
@@ -169,12 +181,13 @@ export class TreeMonitor {
     }
   }
 
-  /** Its top is watched, to learn when it stops being one. */
-  private isVirtualEnvironment(folder: string): boolean {
-    return look(`${this.root}/${folder}/${VENV_MARKER}`) !== undefined;
+  /** The top of a virtual environment is watched, to learn when it stops being one. */
+  private needsWatch(folder: string, filter: PathFilter): boolean {
+    if (filter.enters(folder)) return true;
+    return filter.enters(folderOf(folder)) && look(`${this.root}/${folder}/${VENV_MARKER}`) !== undefined;
   }
 
-  private childrenToWatch(folder: string, outerTop: string | null): { path: string; top: string | null }[] {
+  private childrenToWatch(folder: string, outerTop: string | null): Folder[] {
     const entries = entriesOf(`${this.root}/${folder}`);
     const isTop = folder ? entries.some(({ name }) => name === ".git") : outerTop === "";
     if (isTop && folder && checkoutAt(`${this.root}/${folder}`) === "worktree") return [];
