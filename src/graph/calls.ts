@@ -1,0 +1,154 @@
+import type { Database } from "bun:sqlite";
+import { type Confidence, type EdgeKind, SymbolFlag } from "../model/kinds.ts";
+import {
+  type Edge,
+  edgesFrom,
+  edgesInto,
+  overriddenBy,
+  overridersOf,
+  possibleCallsOf,
+  type UnresolvedSite,
+  unresolvedCallsFrom,
+} from "./edges.ts";
+import {
+  childrenOf,
+  fileIdOf,
+  type GraphNode,
+  isType,
+  liftMinor,
+  nodeByKey,
+  pathOfFile,
+  productFirst,
+} from "./nodes.ts";
+import { nodesNamed } from "./search.ts";
+
+/** The first items of a list, and how long it is. */
+export interface Listing<T> {
+  total: number;
+  items: T[];
+}
+
+/** The other end of a call or reference. */
+export interface Use {
+  node: GraphNode;
+  kind: EdgeKind;
+  /** In the caller's file. */
+  lines: number[];
+  /** Null for a possible call. */
+  confidence: Confidence | null;
+  /** The member of an interface or base class that the call names. */
+  through?: GraphNode;
+}
+
+export interface Callers {
+  resolved: Listing<Use>;
+  /** Calls of a member that the symbol overrides or implements. */
+  dispatch: Listing<Use>;
+  /** Calls of its name on a receiver of unknown type. */
+  possible: Listing<Use>;
+  /** Uses as a value, through which it can be called from anywhere. */
+  references: Listing<Use>;
+}
+
+const CALLS: readonly EdgeKind[] = ["calls", "instantiates", "decorates"];
+
+type Site = Pick<Edge, "source" | "lines"> & Partial<Edge>;
+
+/** One entry for each source. Only the entries that are shown are loaded, since a utility can have thousands. */
+function listSites(db: Database, sites: Site[], limit: number, withTarget = false): Listing<Use> {
+  const paths = new Map<number, string>();
+  const bySource = new Map<number, { site: Site; lines: number[]; path: string; startLine: number }>();
+  for (const site of sites) {
+    const fileId = fileIdOf(site.source);
+    const path = paths.get(fileId) ?? pathOfFile(db, fileId) ?? "";
+    paths.set(fileId, path);
+    const earlier = bySource.get(site.source);
+    const lines = earlier ? [...new Set([...earlier.lines, ...site.lines])].sort((a, b) => a - b) : site.lines;
+    bySource.set(site.source, { site: earlier?.site ?? site, lines, path, startLine: lines[0] ?? 0 });
+  }
+  const shown = [...bySource.values()].sort(productFirst).slice(0, limit);
+  const items = shown.flatMap(({ site, lines }): Use[] => {
+    const node = nodeByKey(db, site.source);
+    const through = withTarget && site.target !== undefined ? nodeByKey(db, site.target) : undefined;
+    if (!node) return [];
+    return [
+      { node: liftMinor(db, node), kind: site.kind ?? "calls", lines, confidence: site.confidence ?? null, through },
+    ];
+  });
+  return { total: bySource.size, items };
+}
+
+const constructorsOf = (db: Database, node: GraphNode): GraphNode[] =>
+  isType(node.kind) ? childrenOf(db, node).filter(({ flags }) => flags & SymbolFlag.Constructor) : [];
+
+/** A constructor is called by its class's name. */
+export function possibleCallersOf(db: Database, node: GraphNode): UnresolvedSite[] {
+  const owner = node.flags & SymbolFlag.Constructor && node.parent !== null ? nodeByKey(db, node.parent) : undefined;
+  const names = node.kind === "file" ? [] : new Set([node.name, owner?.name ?? node.name]);
+  return [...names].flatMap((name) => possibleCallsOf(db, { name, language: node.language }));
+}
+
+export function callersOf(db: Database, node: GraphNode, limit: number): Callers {
+  const direct = [node, ...constructorsOf(db, node)].flatMap(({ key }) => edgesInto(db, key, [...CALLS, "references"]));
+  const dispatched = overriddenBy(db, node.key).flatMap((key) => edgesInto(db, key, [...CALLS, "references"]));
+  const isCall = ({ kind }: Edge): boolean => kind !== "references";
+  return {
+    resolved: listSites(db, direct.filter(isCall), limit),
+    dispatch: listSites(
+      db,
+      dispatched.filter(({ source }) => source !== node.key),
+      limit,
+      true,
+    ),
+    possible: listSites(db, possibleCallersOf(db, node), limit),
+    references: listSites(
+      db,
+      direct.filter((edge) => !isCall(edge)),
+      limit,
+    ),
+  };
+}
+
+export interface Callees {
+  resolved: Listing<Use & { overriders: number[] }>;
+  references: Listing<Use>;
+  /** Calls on a receiver of unknown type, where some symbol of the project has that name. */
+  unknown: UnresolvedSite[];
+  /** What it calls of imported libraries. */
+  libraries: string[];
+}
+
+/** In the order of the calls. A type's callees are those of its members. */
+export function calleesOf(db: Database, node: GraphNode, limit: number): Callees {
+  const sources = [node, ...(isType(node.kind) ? childrenOf(db, node) : [])].map(({ key }) => key);
+  const edges = sources.flatMap((key) => edgesFrom(db, key, [...CALLS, "references"]));
+  const list = (some: Edge[]): Listing<Use> => {
+    const uses = [...Map.groupBy(some, ({ target }) => target)].flatMap(([target, [first, ...rest]]) => {
+      const callee = nodeByKey(db, target);
+      if (!first || !callee) return [];
+      const lines = [first, ...rest].flatMap((edge) => edge.lines).sort((a, b) => a - b);
+      return [{ node: callee, kind: first.kind, lines, confidence: first.confidence }];
+    });
+    // `new Foo()` is one call: its constructor stands for it where there is one.
+    const constructed = new Set(uses.map((use) => (use.node.flags & SymbolFlag.Constructor ? use.node.parent : null)));
+    const distinct = uses
+      .filter((use) => !constructed.has(use.node.key))
+      .sort((a, b) => (a.lines[0] ?? 0) - (b.lines[0] ?? 0));
+    return { total: distinct.length, items: distinct.slice(0, limit) };
+  };
+  const { total, items } = list(edges.filter(({ kind }) => kind !== "references"));
+  const libraryCalls = db.query<{ module: string; name: string }, [number]>(
+    "SELECT module, name FROM library_calls WHERE source = ? ORDER BY line",
+  );
+  const libraries = sources
+    .flatMap((key) => libraryCalls.all(key))
+    .map(({ module, name }) => (name ? `${module}.${name}` : module));
+  return {
+    resolved: { total, items: items.map((use) => ({ ...use, overriders: overridersOf(db, use.node.key) })) },
+    references: list(edges.filter(({ kind }) => kind === "references")),
+    unknown: sources
+      .flatMap((key) => unresolvedCallsFrom(db, key))
+      .filter(({ name }) => nodesNamed(db, name, undefined, 1).length > 0),
+    libraries: [...new Set(libraries)],
+  };
+}

@@ -1,0 +1,8 @@
+// Reads of one index. Every function takes the database, so it serves any workspace; call it within a snapshot.
+export * from "./calls.ts";
+export * from "./edges.ts";
+export * from "./impact.ts";
+export * from "./lookup.ts";
+export * from "./nodes.ts";
+export * from "./search.ts";
+export * from "./statistics.ts";

@@ -1,0 +1,127 @@
+import type { Database, SQLQueryBindings } from "bun:sqlite";
+import { FILE_ROLES, roleOf } from "../base/file-roles.ts";
+import { MINOR_NODE_KINDS, NODE_KINDS, type NodeKind, SymbolFlag } from "../model/kinds.ts";
+import { SLOTS_PER_FILE } from "../store/schema.ts";
+
+export interface GraphNode {
+  /** Valid within one state of one index; `id` and `qualifiedName` last. */
+  key: number;
+  id: string;
+  parent: number | null;
+  kind: NodeKind;
+  /** `SymbolFlag` bits. */
+  flags: number;
+  name: string;
+  /** Within its file, such as `CartService.total`; empty for the file itself. */
+  scopedName: string;
+  qualifiedName: string;
+  path: string;
+  language: string;
+  startLine: number;
+  endLine: number;
+  signature: string | null;
+  docstring: string | null;
+}
+
+export const fileIdOf = (key: number): number => Math.floor(key / SLOTS_PER_FILE);
+export const fileKeyOf = (fileId: number): number => fileId * SLOTS_PER_FILE;
+/** The first and last key that a file's symbols can have. */
+export const keyRangeOf = (fileId: number): [number, number] => [fileKeyOf(fileId), fileKeyOf(fileId + 1) - 1];
+
+export const kindCodes = (kinds: readonly NodeKind[]): string => kinds.map((kind) => NODE_KINDS.indexOf(kind)).join();
+
+/** SQL condition on `s`: what a lookup by name may find. */
+export const IS_MAJOR = `s.kind NOT IN (${kindCodes(MINOR_NODE_KINDS)}) AND s.flags & ${SymbolFlag.TestCallback} = 0`;
+
+const TYPE_KINDS: readonly NodeKind[] = ["class", "struct", "interface", "trait", "protocol", "enum"];
+export const isType = (kind: NodeKind): boolean => TYPE_KINDS.includes(kind);
+export const isCallable = (kind: NodeKind): boolean => kind === "function" || kind === "method" || kind === "component";
+/** True where the members, rather than the body, are the point. */
+export const isContainer = (kind: NodeKind): boolean =>
+  isType(kind) || kind === "file" || kind === "module" || kind === "namespace";
+
+type Row = Omit<GraphNode, "kind" | "qualifiedName"> & { kind: number };
+
+/** The nodes that meet an SQL condition on the symbol `s` and its file `f`. Values go in `bindings`, never in `where`. */
+export function selectNodes(db: Database, where: string, ...bindings: SQLQueryBindings[]): GraphNode[] {
+  const rows = db.query<Row, SQLQueryBindings[]>(
+    `SELECT s.key, s.id, s.parent, s.kind, s.flags, s.name, s.scoped_name AS scopedName, f.path, f.language,
+       s.start_line AS startLine, s.end_line AS endLine, s.signature, s.docstring
+     FROM symbols s CROSS JOIN files f ON f.id = s.key / ${SLOTS_PER_FILE} WHERE ${where}`,
+  );
+  return rows.all(...bindings).map((row) => ({
+    ...row,
+    kind: NODE_KINDS[row.kind] ?? "variable",
+    qualifiedName: row.scopedName ? `${row.path}::${row.scopedName}` : row.path,
+  }));
+}
+
+export const nodeByKey = (db: Database, key: number): GraphNode | undefined => selectNodes(db, "s.key = ?", key)[0];
+export const nodeById = (db: Database, id: string): GraphNode | undefined => selectNodes(db, "s.id = ?", id)[0];
+
+/** In the order of the keys; one that no longer exists is left out. */
+export const nodesByKeys = (db: Database, keys: readonly number[]): GraphNode[] =>
+  keys.flatMap((key) => nodeByKey(db, key) ?? []);
+
+export const fileIdByPath = (db: Database, path: string): number | undefined =>
+  db.query<{ id: number }, [string]>("SELECT id FROM files WHERE path = ?").get(path)?.id;
+
+export const pathOfFile = (db: Database, fileId: number): string | undefined =>
+  db.query<{ path: string }, [number]>("SELECT path FROM files WHERE id = ?").get(fileId)?.path;
+
+const IN_SOURCE_ORDER = "ORDER BY s.start_line, s.end_line DESC, s.key";
+
+/** The file's own node and its symbols, without the minor kinds, in source order. */
+export const nodesOfFile = (db: Database, fileId: number): GraphNode[] =>
+  selectNodes(
+    db,
+    `s.key BETWEEN ? AND ? AND s.kind NOT IN (${kindCodes(MINOR_NODE_KINDS)}) ${IN_SOURCE_ORDER}`,
+    ...keyRangeOf(fileId),
+  );
+
+/** What a node directly contains, without the minor kinds, in source order. */
+export const childrenOf = (db: Database, { key }: Pick<GraphNode, "key">): GraphNode[] =>
+  selectNodes(
+    db,
+    `s.key BETWEEN ? AND ? AND s.parent = ? AND s.kind NOT IN (${kindCodes(MINOR_NODE_KINDS)}) ${IN_SOURCE_ORDER}`,
+    ...keyRangeOf(fileIdOf(key)),
+    key,
+  );
+
+/** The symbol that starts on a line, else the innermost one around it, else the file. */
+export function nodeAt(db: Database, fileId: number, line: number): GraphNode | undefined {
+  return selectNodes(
+    db,
+    `s.key BETWEEN ?1 AND ?2 AND ?3 BETWEEN s.start_line AND s.end_line AND s.kind NOT IN (${kindCodes(MINOR_NODE_KINDS)})
+     ORDER BY s.key = ?1, s.start_line DESC, iif(s.start_line = ?3, -s.end_line, s.end_line), length(s.scoped_name) LIMIT 1`,
+    ...keyRangeOf(fileId),
+    line,
+  )[0];
+}
+
+/** A parameter stands for its function, and an import or export statement for its file. */
+export function liftMinor(db: Database, node: GraphNode): GraphNode {
+  const parent = MINOR_NODE_KINDS.includes(node.kind) && node.parent !== null && nodeByKey(db, node.parent);
+  return parent ? liftMinor(db, parent) : node;
+}
+
+const roleRanks = new Map<string, number>();
+
+/** 0 for product code; more for tests, examples and the rest. */
+export function roleRankOf(path: string): number {
+  let rank = roleRanks.get(path);
+  if (rank === undefined) {
+    if (roleRanks.size > 100_000) roleRanks.clear();
+    rank = FILE_ROLES.indexOf(roleOf(path));
+    roleRanks.set(path, rank);
+  }
+  return rank;
+}
+
+export const comparePaths = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+type Placed = Pick<GraphNode, "path" | "startLine">;
+
+/** The order of every list: product code first, then by place. */
+export const productFirst = (a: Placed, b: Placed): number =>
+  roleRankOf(a.path) - roleRankOf(b.path) || comparePaths(a.path, b.path) || a.startLine - b.startLine;

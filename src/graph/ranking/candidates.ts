@@ -1,0 +1,131 @@
+// The first pass: every file that holds a term is scored from the postings alone.
+import type { Database } from "bun:sqlite";
+import type { FileRole } from "../../base/file-roles.ts";
+import { type Field, hashTerm, lengthOfTraits, roleOfTraits } from "../../store/text-format.ts";
+import { type PostingRows, readPostings, readTotals, scanPostings } from "../../store/text-reader.ts";
+import type { Task, TaskTerm } from "./task.ts";
+import { inverseFrequency, LIMITS, ROLE_FACTORS, saturate } from "./weights.ts";
+
+interface FieldMatch {
+  hash: number;
+  /** The term's weight in the task times its rarity in this field; 0 if no file has it there. */
+  worth: number;
+  /** The lines that hold it, in all files of the main role. */
+  uses: number;
+  postings: PostingRows;
+}
+
+export interface Term extends TaskTerm, Record<Field, FieldMatch> {}
+
+export interface Candidate {
+  fileId: number;
+  role: FileRole;
+  text: number;
+  share: number;
+  compound: number;
+  name: number;
+  path: number;
+}
+
+export interface FirstPass {
+  /** The terms that occur in the project, most telling first. */
+  terms: Term[];
+  /** Words of the task that occur nowhere. */
+  absent: TaskTerm[];
+  /** The worth of a term that only one file would hold. */
+  rarest: number;
+  /** Divides text signals, so that a long task does not drown the other signals. */
+  scale: number;
+  mainFiles: number;
+  files: Map<number, Candidate>;
+  shortlist: number[];
+}
+
+const LENGTHS = Array.from({ length: 256 }, (_, traits) => lengthOfTraits(traits));
+/** Rarity is judged mostly among product code, which tests and docs can outnumber many times. */
+const MAIN_ROLE_SHARE = 0.8;
+
+export const roleFactor = (task: Task, role: FileRole): number => (task.roles.includes(role) ? 1 : ROLE_FACTORS[role]);
+
+export function firstPass(db: Database, task: Task): FirstPass {
+  const totals = readTotals(db).filter(({ files }) => files > 0);
+  const main = totals.find(({ role }) => role === "product") ?? totals.toSorted((a, b) => b.files - a.files)[0];
+  const mainFiles = main?.files ?? 1;
+  const allFiles = totals.reduce((sum, { files }) => sum + files, 0);
+  const usualLength = Math.max(1, (main?.length ?? 0) / mainFiles);
+  const rarity = (inMain: number, inAll: number): number =>
+    MAIN_ROLE_SHARE * inverseFrequency(mainFiles, inMain) + (1 - MAIN_ROLE_SHARE) * inverseFrequency(allFiles, inAll);
+
+  function match({ term, weight }: TaskTerm, field: Field): FieldMatch {
+    const hash = hashTerm(field, term);
+    const postings = readPostings(db, hash);
+    let [inMain, inAll, uses] = [0, 0, 0];
+    scanPostings(postings, (_, count, traits) => {
+      inAll++;
+      if (roleOfTraits(traits) !== main?.role) return;
+      inMain++;
+      uses += count;
+    });
+    return { hash, postings, uses, worth: inAll ? weight * rarity(inMain, inAll) : 0 };
+  }
+
+  const read = task.terms.map((term) => ({ ...term, body: match(term, "body"), path: match(term, "path") }));
+  const worthOf = ({ body, path }: (typeof read)[number]): number => body.worth || path.worth;
+  const quoted = new Set(task.quotes.flat());
+  const terms = read
+    .filter(worthOf)
+    .sort((a, b) => worthOf(b) - worthOf(a))
+    .filter(({ term }, i) => i < LIMITS.termsScored || quoted.has(term))
+    .map((term): Term => ({ ...term, name: match(term, "name") }));
+
+  const files = new Map<number, Candidate>();
+  const fileAt = (fileId: number, traits: number): Candidate => {
+    let file = files.get(fileId);
+    if (!file) {
+      file = { fileId, role: roleOfTraits(traits), text: 0, share: 0, compound: 0, name: 0, path: 0 };
+      files.set(fileId, file);
+    }
+    return file;
+  };
+  for (const { kind, body, name, path } of terms) {
+    scanPostings(body.postings, (fileId, count, traits) => {
+      const file = fileAt(fileId, traits);
+      const gain = body.worth * saturate(count, (LENGTHS[traits] ?? 1) / usualLength);
+      file.text += gain;
+      file.share += body.worth * Math.sqrt(count / (Math.max(count, body.uses) + 1));
+      if (kind === "compound") file.compound += gain;
+    });
+    scanPostings(name.postings, (fileId, count, traits) => {
+      fileAt(fileId, traits).name += name.worth * saturate(count, (LENGTHS[traits] ?? 1) / usualLength, 0.8, 0.3);
+    });
+    scanPostings(path.postings, (fileId, _, traits) => {
+      fileAt(fileId, traits).path += path.worth;
+    });
+  }
+
+  const best = (isWanted: boolean, most: number): number[] => {
+    const scored: [number, number][] = [];
+    for (const { fileId, role, text, name, path } of files.values()) {
+      const factor = roleFactor(task, role);
+      if ((factor === 1 || role === main?.role) === isWanted) scored.push([fileId, factor * (text + name / 2 + path)]);
+    }
+    return scored
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, most)
+      .map(([fileId]) => fileId);
+  };
+  return {
+    terms,
+    absent: read.filter((term) => !worthOf(term) && (term.kind === "word" || term.kind === "identifier")),
+    rarest: rarity(1, 1),
+    scale: Math.sqrt(
+      Math.max(
+        1,
+        terms.reduce((sum, term) => sum + worthOf(term), 0),
+      ),
+    ),
+    mainFiles,
+    files,
+    shortlist: [...best(true, LIMITS.candidates - LIMITS.otherRoles), ...best(false, LIMITS.otherRoles)],
+  };
+}

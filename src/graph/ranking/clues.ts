@@ -1,0 +1,124 @@
+// What a task points at outright: symbols by name, lines by path, handlers by route.
+import type { Database } from "bun:sqlite";
+import { NODE_KINDS } from "../../model/kinds.ts";
+import { edgesFrom } from "../edges.ts";
+import { findFiles, findSymbols } from "../lookup.ts";
+import { fileIdOf, type GraphNode, nodesByKeys, roleRankOf, selectNodes } from "../nodes.ts";
+import { nodesNamed } from "../search.ts";
+import type { Place, Task } from "./task.ts";
+import { LIMITS } from "./weights.ts";
+
+export interface Clue {
+  signal: "named" | "located";
+  fileId: number;
+  /** Up to 1; what is ambiguous shares it. */
+  strength: number;
+  node?: GraphNode;
+  line?: number;
+}
+
+const MAX_NAMESAKES = 30;
+const IN_A_LIBRARY = /node_modules|(site|dist)-packages|\/lib\/python|\/pkg\/mod\/|\/go\/src\/|\/gems\/|\.cargo\//;
+
+function definitionsOf(db: Database, name: string, task: Task): GraphNode[] {
+  let found = findSymbols(db, name).filter(({ kind }) => kind !== "file");
+  // `user.getName` names a variable, then a member.
+  if (!found.length)
+    found = name
+      .split(/[.#]|::|->/)
+      .slice(-2)
+      .flatMap((part) => (part === name ? [] : findSymbols(db, part)));
+  if (!found.length && /.\p{Lu}|_/u.test(name)) found = nodesNamed(db, name, undefined, MAX_NAMESAKES + 1);
+  const inProduct = found.filter(({ path }) => roleRankOf(path) === 0);
+  // A test's `User` is not what a sentence means by that word, but its `makeUserFixture` is.
+  const isDistinctive = task.isBare || task.roles.length > 0 || (found.length < 3 && /\p{Ll}\p{Lu}|._./u.test(name));
+  return inProduct.length || !isDistinctive ? inProduct : found;
+}
+
+function nameClues(db: Database, task: Task): Clue[] {
+  return task.names.flatMap((name) => {
+    const nodes = definitionsOf(db, name, task);
+    const files = new Set(nodes.map(({ path }) => path)).size;
+    if (nodes.length > MAX_NAMESAKES && !task.isBare) return [];
+    return nodes
+      .slice(0, MAX_NAMESAKES)
+      .map((node): Clue => ({ signal: "named", fileId: fileIdOf(node.key), strength: 1 / files, node }));
+  });
+}
+
+/** A trace from another machine, or from an installed copy, shares only the end of each path with the project. */
+function filesAt(db: Database, path: string): number[] {
+  const parts = path.split(/[/\\]/);
+  const own = IN_A_LIBRARY.test(path) ? [] : findFiles(db, path);
+  if (own.length) return own;
+  for (let length = Math.min(4, parts.length - 1); length >= 2; length--) {
+    const found = findFiles(db, parts.slice(-length).join("/"), { allowShorter: false });
+    if (found.length) return found;
+  }
+  return [];
+}
+
+function placeClues(db: Database, places: Place[]): Clue[] {
+  const clues: Clue[] = [];
+  let frames = 0;
+  for (const { path, line, name } of places) {
+    const fileIds = filesAt(db, path);
+    if (fileIds.length === 0 || fileIds.length > MAX_NAMESAKES) continue;
+    const strength = 1 / fileIds.length / (line ? 1 + frames++ / 2 : 1);
+    for (const fileId of fileIds) {
+      // The trace may come from another version, in which case the name outlives the line.
+      const namesakes = name ? nodesNamed(db, name).filter(({ key }) => fileIdOf(key) === fileId) : [];
+      const hasMoved =
+        namesakes.length > 0 && !namesakes.some((node) => line && node.startLine <= line && line <= node.endLine);
+      clues.push({ signal: "located", fileId, strength, ...(hasMoved ? { node: namesakes[0] } : { line }) });
+    }
+    if (clues.length >= LIMITS.places) break;
+  }
+  return clues;
+}
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+const ANY_METHOD = ["ALL", "ANY"];
+
+/** Routes are named like `GET /orders/:id`; the task may fill the parameters in. */
+function routeClues(db: Database, { method, path }: Task["routes"][number]): Clue[] {
+  const asked = path.replace(/(?<=.)\/$/, "").split("/");
+  const fits = (route: GraphNode): boolean => {
+    const segments = route.name.replace(/^\S+ |(?<=\S)\/$/g, "").split("/");
+    return (
+      segments.length === asked.length &&
+      segments.every((segment, i) => segment === asked[i] || /^[:{<*[]/.test(segment))
+    );
+  };
+  const candidates = [...(method ? [method] : METHODS), ...ANY_METHOD].flatMap((verb) => {
+    const start = `${verb} /${asked[1] ?? ""}`;
+    const where = "s.name >= ? COLLATE NOCASE AND s.name < ? COLLATE NOCASE AND s.kind = ? LIMIT 500";
+    return selectNodes(db, where, start, `${start}\u{10FFFF}`, NODE_KINDS.indexOf("route")).filter(fits);
+  });
+  const literal = candidates.filter(({ name }) => name.endsWith(` ${path}`));
+  const routes = (literal.length ? literal : candidates).slice(0, MAX_NAMESAKES);
+  return routes.flatMap((route) => {
+    const handlers = nodesByKeys(
+      db,
+      edgesFrom(db, route.key, ["references"]).map(({ target }) => target),
+    );
+    const strength = 1 / routes.length;
+    return [
+      ...handlers.map(
+        (node): Clue => ({ signal: "located", fileId: fileIdOf(node.key), strength: 1.5 * strength, node }),
+      ),
+      {
+        signal: "located",
+        fileId: fileIdOf(route.key),
+        strength: strength / (handlers.length ? 2 : 1),
+        line: route.startLine,
+      },
+    ];
+  });
+}
+
+export const cluesOf = (db: Database, task: Task): Clue[] => [
+  ...placeClues(db, task.places),
+  ...task.routes.flatMap((route) => routeClues(db, route)),
+  ...nameClues(db, task),
+];

@@ -1,0 +1,78 @@
+// From a task in words to files and symbols, best first. It reads the index alone, never the source.
+import type { Database } from "bun:sqlite";
+import { firstPass, type Term } from "./candidates.ts";
+import { cluesOf } from "./clues.ts";
+import { type Inquiry, type RankedFile, rankFiles } from "./files.ts";
+import { type RankedSymbol, rankSymbols } from "./symbols.ts";
+import { parseTask } from "./task.ts";
+
+export type { RankedFile } from "./files.ts";
+export type { RankedSymbol } from "./symbols.ts";
+
+/** `exact`: the task is nothing but names or places, all found. `weak`: no file has much of what it says. */
+export type MatchQuality = "exact" | "good" | "weak" | "none";
+
+export interface TaskRanking {
+  quality: MatchQuality;
+  files: RankedFile[];
+  symbols: RankedSymbol[];
+  terms: Term[];
+  /** Divides a sum of the terms' worths, as in every signal. */
+  scale: number;
+  /** Words of the task, as written, that no file has. */
+  absent: string[];
+}
+
+export interface RankOptions {
+  /** Symbols that another signal proposes, best first, with scores from 0 to 1. */
+  hits?: readonly { key: number; score: number }[];
+  useHistory?: boolean;
+}
+
+/** A match is weak if the best files each hold less than this share of the task's worth. */
+const WEAK_BELOW = 0.4;
+/** No file can hold much of a long report, so only its most telling words count. */
+const TELLING_TERMS = 12;
+
+function coverageOf(file: RankedFile, { pass }: Inquiry): number {
+  const held = new Set([...file.evidence.termsByLine.values()].flat());
+  const present = pass.terms.flatMap(({ kind, body }, i) =>
+    kind === "compound" || kind === "variant" ? [] : [{ worth: body.worth, isHeld: held.has(i) }],
+  );
+  const absent = pass.absent.map(({ weight }) => ({ worth: weight * pass.rarest, isHeld: false }));
+  const worths = (terms: typeof present): number =>
+    terms
+      .map(({ worth }) => worth)
+      .sort((a, b) => b - a)
+      .slice(0, TELLING_TERMS)
+      .reduce((a, b) => a + b, 0);
+  return worths(present.filter(({ isHeld }) => isHeld)) / (worths([...present, ...absent]) || 1);
+}
+
+function qualityOf(files: RankedFile[], inquiry: Inquiry): MatchQuality {
+  const { task, clues, pass } = inquiry;
+  if (files.length === 0) return "none";
+  const isPrecise = clues.some(({ node, line }) => node || line);
+  if (task.isBare && isPrecise && !pass.absent.some(({ kind }) => kind === "identifier")) return "exact";
+  const isSupported = (file: RankedFile): boolean => {
+    const { named, located, quote, meaning, path } = file.signals;
+    return Math.max(named, located, quote, meaning, path / 2) >= 0.5 || coverageOf(file, inquiry) >= WEAK_BELOW;
+  };
+  return files.slice(0, 3).some(isSupported) ? "good" : "weak";
+}
+
+export function rankTask(db: Database, text: string, { hits = [], useHistory = true }: RankOptions = {}): TaskRanking {
+  const task = parseTask(text);
+  const pass = firstPass(db, task);
+  const meanings = new Map<number, number>();
+  for (const { key, score } of hits) meanings.set(key, Math.max(score, meanings.get(key) ?? 0));
+  const inquiry = { task, pass, clues: cluesOf(db, task), meanings, useHistory };
+  let files = rankFiles(db, inquiry);
+  const quality = qualityOf(files, inquiry);
+  if (quality === "exact") files = files.filter(({ clues }) => clues.length > 0);
+  const symbols = rankSymbols(db, files, inquiry).filter(
+    ({ signals }) => quality !== "exact" || signals.named || signals.located,
+  );
+  const absent = [...new Set(pass.absent.map(({ written }) => written))];
+  return { quality, files, symbols, terms: pass.terms, scale: pass.scale, absent };
+}

@@ -1,0 +1,87 @@
+import type { Database } from "bun:sqlite";
+import { EDGE_KINDS, NODE_KINDS } from "../model/kinds.ts";
+import { SLOTS_PER_FILE } from "../store/schema.ts";
+import { IS_MAJOR } from "./nodes.ts";
+
+export interface IndexedFile {
+  path: string;
+  language: string;
+  lines: number;
+  symbols: number;
+  /** Why it has no symbols. */
+  skipped: string | null;
+}
+
+/** The files whose path starts with `prefix`, sorted by path. */
+export const listFiles = (db: Database, prefix = ""): IndexedFile[] =>
+  db
+    .query<IndexedFile, [string, string]>(
+      "SELECT path, language, lines, symbol_count AS symbols, skipped FROM files WHERE path >= ? AND path < ? ORDER BY path",
+    )
+    .all(prefix, `${prefix}\u{10FFFF}`);
+
+export interface LanguageStatistics {
+  language: string;
+  files: number;
+  symbols: number;
+  callSites: { resolved: number; external: number; unknown: number };
+}
+
+export interface Statistics {
+  languages: LanguageStatistics[];
+  nodesByKind: Record<string, number>;
+  edgesByKind: Record<string, number>;
+  skipped: { path: string; reason: string }[];
+  withSyntaxErrors: string[];
+  databaseBytes: number;
+}
+
+function countByKind(db: Database, table: "symbols" | "links", names: readonly string[]): Record<string, number> {
+  const rows = db.query<{ kind: number; n: number }, []>(
+    `SELECT kind, count(*) AS n FROM ${table} GROUP BY kind ORDER BY n DESC`,
+  );
+  return Object.fromEntries(rows.all().map(({ kind, n }) => [names[kind], n]));
+}
+
+/** A call whose name no symbol of the project bears cannot lead into the project, whatever its receiver is. */
+function callsOfForeignNames(db: Database): Map<string, number> {
+  const rows = db.query<{ language: string; sites: number }, []>(
+    `SELECT f.language, sum(1 + length(u.lines) - length(replace(u.lines, ',', ''))) AS sites
+     FROM unresolved_calls u CROSS JOIN files f ON f.id = u.source / ${SLOTS_PER_FILE}
+     WHERE u.name IN (
+       SELECT name FROM (SELECT DISTINCT name FROM unresolved_calls) n
+       WHERE NOT EXISTS (SELECT 1 FROM symbols s WHERE s.name = n.name COLLATE NOCASE AND +s.name = n.name AND ${IS_MAJOR}))
+     GROUP BY f.language`,
+  );
+  return new Map(rows.all().map(({ language, sites }) => [language, sites]));
+}
+
+export function statisticsOf(db: Database): Statistics {
+  const foreign = callsOfForeignNames(db);
+  const languages = db.query<Omit<LanguageStatistics, "callSites"> & LanguageStatistics["callSites"], []>(
+    `SELECT language, count(*) AS files, sum(symbol_count) AS symbols, sum(resolved_calls) AS resolved,
+       sum(external_calls) AS external, sum(unknown_calls) AS unknown
+     FROM files WHERE skipped IS NULL GROUP BY language ORDER BY symbols DESC, files DESC`,
+  );
+  const size = db.query<{ bytes: number }, []>(
+    "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size",
+  );
+  return {
+    languages: languages.all().map(({ resolved, external, unknown, ...totals }) => {
+      const outside = Math.min(unknown, foreign.get(totals.language) ?? 0);
+      return { ...totals, callSites: { resolved, external: external + outside, unknown: unknown - outside } };
+    }),
+    nodesByKind: countByKind(db, "symbols", NODE_KINDS),
+    edgesByKind: countByKind(db, "links", EDGE_KINDS),
+    skipped: db
+      .query<{ path: string; reason: string }, []>(
+        "SELECT path, skipped AS reason FROM files WHERE skipped IS NOT NULL ORDER BY path",
+      )
+      .all(),
+    withSyntaxErrors: db
+      .query<{ path: string }, []>("SELECT path FROM files WHERE has_syntax_errors ORDER BY path")
+      .all()
+      .map(({ path }) => path),
+    databaseBytes: size.get()?.bytes ?? 0,
+  };
+}
