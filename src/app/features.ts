@@ -1,8 +1,10 @@
+import code from "../features/code/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
 
 /** In the order of `--help` and of the tool list. */
 // biome-ignore format: one a line
 export const FEATURES: readonly Feature[] = [
+  code,
   project,
 ];

@@ -61,5 +61,15 @@ export function git(cwd: string, args: readonly string[]): string {
   return stdout;
 }
 
+/** Whatever git has printed when it ends or its time is up, which may be nothing. Other work goes on meanwhile. */
+export async function readGit(cwd: string, args: readonly string[], timeout?: number): Promise<string> {
+  try {
+    const command = ["git", "--no-pager", ...SAFE_OPTIONS, ...args];
+    return await Bun.spawn(command, { cwd, env: environment(), stderr: "ignore", timeout }).stdout.text();
+  } catch {
+    return "";
+  }
+}
+
 /** The entries of `-z` output. */
 export const splitNul = (output: string): string[] => (output ? output.slice(0, -1).split("\0") : []);

@@ -1,0 +1,29 @@
+import { CORE_SETTINGS, defineFeature, defineSetting, param } from "../../tool/index.ts";
+
+export const USE_GIT_HISTORY = defineSetting(
+  "useGitHistory",
+  param.boolean("Let the subjects of recent commits help to rank files for a task.").default(true),
+);
+
+const callGraph = { flag: CORE_SETTINGS.trackCallSites };
+const navigation = { flag: CORE_SETTINGS.enableNavigation, alwaysInCli: true };
+
+export default defineFeature({
+  name: "code",
+  summary: "Find, read and trace code.",
+  instructions:
+    "Start a task with kirograph_context: one call returns the code that matters, with line numbers, so there is no " +
+    "need to read those lines again. Name a symbol as `total`, `Cart.total`, `src/cart.ts::Cart.total` or `src/cart.ts:4`.",
+  settings: [USE_GIT_HISTORY],
+  hooks: { background: () => import("./history.ts") },
+  tools: [
+    { name: "kirograph_context", load: () => import("./context.ts") },
+    { name: "kirograph_search", aliases: ["query"], load: () => import("./search.ts") },
+    { name: "kirograph_node", load: () => import("./node.ts") },
+    { name: "kirograph_callers", ...callGraph, load: () => import("./callers.ts") },
+    { name: "kirograph_callees", ...callGraph, load: () => import("./callees.ts") },
+    { name: "kirograph_impact", ...navigation, load: () => import("./impact.ts") },
+    { name: "kirograph_status", ...navigation, load: () => import("./status.ts") },
+    { name: "kirograph_files", ...navigation, load: () => import("./files.ts") },
+  ],
+});

@@ -1,0 +1,101 @@
+import type { Database } from "bun:sqlite";
+import { roleOf } from "../../base/file-roles.ts";
+import {
+  callersOf,
+  edgesFrom,
+  edgesInto,
+  fileIdOf,
+  type GraphNode,
+  nodesByKeys,
+  overriddenBy,
+  pathOfFile,
+  roleRankOf,
+} from "../../graph/index.ts";
+import type { EdgeKind } from "../../model/kinds.ts";
+import { infoOf, type SymbolInfo } from "./symbols.ts";
+
+export interface Neighbours {
+  symbol: SymbolInfo;
+  /** In product code and not among the entry points; each with the line of its first call. */
+  callers: (SymbolInfo & { line: number })[];
+  callees: SymbolInfo[];
+  moreCallers: number;
+  moreCallees: number;
+}
+
+export interface Relations {
+  /** Between entry points. */
+  edges: { source: SymbolInfo; kind: EdgeKind; target: SymbolInfo }[];
+  neighbours: Neighbours[];
+  tests: { filePath: string; lines: number[] }[];
+}
+
+const BETWEEN: readonly EdgeKind[] = ["calls", "instantiates", "references", "extends", "implements", "overrides"];
+const USES: readonly EdgeKind[] = ["calls", "instantiates", "references"];
+const LEADERS = 3;
+const MAX_TEST_FILES = 3;
+const MAX_USERS_FOLLOWED = 40;
+
+/** Tests that use the symbols; failing that, tests that use their callers, up to three steps away. */
+function testsOf(db: Database, leaders: readonly GraphNode[]): Relations["tests"] {
+  const seen = new Set(leaders.map(({ key }) => key));
+  const paths = new Map<number, string>();
+  const found = new Map<string, number[]>();
+  let frontier = [...seen];
+  for (let step = 0; step < 3 && found.size === 0; step++) {
+    const edges = frontier
+      .flatMap((key) => [key, ...overriddenBy(db, key)])
+      .flatMap((key) => edgesInto(db, key, USES, 100));
+    frontier = [];
+    for (const { source, lines } of edges) {
+      if (seen.has(source)) continue;
+      seen.add(source);
+      const path = paths.get(fileIdOf(source)) ?? pathOfFile(db, fileIdOf(source)) ?? "";
+      paths.set(fileIdOf(source), path);
+      if (roleRankOf(path) === 0 && frontier.length < MAX_USERS_FOLLOWED) frontier.push(source);
+      else if (found.has(path) || roleOf(path) === "test")
+        found.set(path, [...(found.get(path) ?? []), ...lines.slice(0, 1)]);
+    }
+  }
+  return [...found]
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MAX_TEST_FILES)
+    .map(([filePath, lines]) => ({ filePath, lines: lines.slice(0, 3).sort((a, b) => a - b) }));
+}
+
+/** `entries` come best first. At most `maxSymbols` further symbols are named. */
+export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymbols: number): Relations {
+  const byKey = new Map(entries.map((node) => [node.key, node]));
+  const edges = entries.flatMap((source) =>
+    edgesFrom(db, source.key, BETWEEN).flatMap(({ kind, target: key }) => {
+      const target = byKey.get(key);
+      return target && target !== source ? [{ source: infoOf(source), kind, target: infoOf(target) }] : [];
+    }),
+  );
+
+  const leaders = entries.filter(({ kind }) => kind !== "file").slice(0, LEADERS);
+  let left = maxSymbols;
+  const neighbours = leaders.map((node, i) => {
+    const { resolved, dispatch } = callersOf(db, node, 30);
+    const callers = [...resolved.items, ...dispatch.items].filter(
+      (use) => !byKey.has(use.node.key) && roleRankOf(use.node.path) === 0,
+    );
+    const calleeKeys = edgesFrom(db, node.key, ["calls"])
+      .map(({ target }) => target)
+      .filter((key) => !byKey.has(key));
+    const room = Math.min(12, Math.ceil(left / Math.min(2, leaders.length - i)));
+    const callerRoom = Math.min(callers.length, Math.max(Math.ceil(room / 2), room - calleeKeys.length));
+    const callees = nodesByKeys(db, calleeKeys.slice(0, room - callerRoom));
+    left -= callerRoom + callees.length;
+    return {
+      symbol: infoOf(node),
+      callers: callers
+        .slice(0, callerRoom)
+        .map((use) => ({ ...infoOf(use.node), line: use.lines[0] ?? use.node.startLine })),
+      callees: callees.map(infoOf),
+      moreCallers: callers.length - callerRoom,
+      moreCallees: calleeKeys.length - callees.length,
+    };
+  });
+  return { edges, neighbours, tests: testsOf(db, leaders) };
+}

@@ -1,0 +1,124 @@
+// How symbols appear in arguments, JSON and text, alike in every tool.
+import type { GraphNode, Listing, Use } from "../../graph/index.ts";
+import { type Confidence, type EdgeKind, type NodeKind, SymbolFlag } from "../../model/kinds.ts";
+import { fitLines, param, type Section } from "../../tool/index.ts";
+
+export const symbolParam = param.string(
+  "A name (`total`), a scoped or qualified name (`Cart.total`, `src/cart.ts::Cart.total`), a place (`src/cart.ts:4`) or a file.",
+  { maxLength: 2000 },
+);
+
+export const limitParam = (what: string, byDefault: number) =>
+  param.integer(`Most ${what} to list, from 1 to 100.`, { min: 1, max: 100, clamp: true }).default(byDefault);
+
+export const DETAILS = ["summary", "signatures", "full"] as const;
+export type Detail = (typeof DETAILS)[number];
+
+/** The public form of a node. */
+export interface SymbolInfo {
+  id: string;
+  name: string;
+  qualifiedName: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+  endLine: number;
+  /** Present for a test's callback, whose name is its title. */
+  isTest?: true;
+}
+
+export function infoOf({ id, name, qualifiedName, kind, path, startLine, endLine, flags }: GraphNode): SymbolInfo {
+  const info = { id, name, qualifiedName, kind, filePath: path, startLine, endLine };
+  return flags & SymbolFlag.TestCallback ? { ...info, isTest: true } : info;
+}
+
+export const shorten = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** The name within its file. */
+export function labelOf({ qualifiedName, filePath, kind, name, isTest }: SymbolInfo): string {
+  if (isTest) return `test "${shorten(oneLine(name), 80)}"`;
+  return kind === "file" ? "(top level)" : shorten(qualifiedName.slice(filePath.length + 2), 160);
+}
+
+export const rangeOf = (start: number, end: number): string => (end > start ? `${start}-${end}` : `${start}`);
+export const placeOf = (symbol: SymbolInfo): string =>
+  `${symbol.filePath}:${rangeOf(symbol.startLine, symbol.endLine)}`;
+
+export const titleOf = (symbol: SymbolInfo): string =>
+  symbol.kind === "file" ? `file ${symbol.filePath}` : `${symbol.kind} ${labelOf(symbol)} ${placeOf(symbol)}`;
+
+export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
+
+/** The first few, and how many more there are. */
+export const some = (items: readonly string[], most: number, total = items.length): string =>
+  items.slice(0, most).join(", ") + (total > most ? ` and ${total - most} more` : "");
+
+export const lineList = (lines: readonly number[]): string =>
+  lines.slice(0, 8).join(",") + (lines.length > 8 ? ` (+${lines.length - 8})` : "");
+
+export interface UseInfo extends SymbolInfo {
+  edge: EdgeKind;
+  lines: number[];
+  confidence: Confidence | null;
+  through?: SymbolInfo;
+}
+
+export function useInfoOf({ node, kind, lines, confidence, through }: Use): UseInfo {
+  return { ...infoOf(node), edge: kind, lines, confidence, ...(through && { through: infoOf(through) }) };
+}
+
+export const usesOf = ({ total, items }: Listing<Use>): Listing<UseInfo> => ({ total, items: items.map(useInfoOf) });
+
+/** A titled list that says how much of it is shown; nothing if it is empty. */
+export function listLines<T>(title: string, { total, items }: Listing<T>, lineOf: (item: T) => string): string[] {
+  if (total === 0) return [];
+  const more = items.length < 100 ? "raise limit for more" : "the edges view of the index has all";
+  const size = items.length < total ? `${items.length} of ${total}; ${more}` : total;
+  return [`${title} (${size}):`, ...items.map((item) => `  ${lineOf(item)}`)];
+}
+
+/** An ambiguous name gets an answer for this many definitions; the others are only named. */
+const MAX_ANSWERED = 8;
+const MAX_NAMED = 40;
+
+export interface Definitions<T> {
+  definitions: T[];
+  /** Further definitions of the name. */
+  others: Listing<SymbolInfo>;
+}
+
+export function forEachDefinition<T>(nodes: GraphNode[], answer: (node: GraphNode) => T): Definitions<T> {
+  const others = nodes.slice(MAX_ANSWERED);
+  return {
+    definitions: nodes.slice(0, MAX_ANSWERED).map(answer),
+    others: { total: others.length, items: others.slice(0, MAX_NAMED).map(infoOf) },
+  };
+}
+
+/** Shares the budget among the definitions; what one leaves goes to the next. */
+export function renderDefinitions<T>(
+  { definitions, others }: Definitions<T>,
+  budget: number,
+  render: (definition: T, budget: number) => string,
+): string {
+  const total = definitions.length + others.total;
+  const head = total > 1 ? [`${total} definitions have this name. To get one, give its path:line.`] : [];
+  const named = others.items.map((symbol) => `  ${titleOf(symbol)}`);
+  if (others.total > named.length) named.push(`  and ${others.total - named.length} more`);
+  const tail = named.length ? [["Other definitions:", ...named].join("\n")] : [];
+  let left = budget - [...head, ...tail].join("").length - 2 * (definitions.length + 2);
+  const bodies = definitions.map((definition, i) => {
+    const text = render(definition, Math.floor(left / (definitions.length - i)));
+    left -= text.length;
+    return text;
+  });
+  return [...head, ...bodies, ...tail].join("\n\n");
+}
+
+export function renderSections(sections: readonly Section[], budget: number): string[] {
+  const share = Math.floor(budget / Math.max(1, sections.length));
+  return sections.map(({ title, lines }) => fitLines([`## ${title}`, ...lines], share, (cut) => `(${cut} more lines)`));
+}
