@@ -31,20 +31,35 @@ export interface GitResult {
   stderr: string;
 }
 
+const NOT_STARTED: GitResult = { status: -1, stdout: "", stderr: "git could not be started; is it installed?" };
+
+const commandOf = (args: readonly string[]): string[] => ["git", "--no-pager", ...SAFE_OPTIONS, ...args];
+
 /**
  * Runs git without the repository's hooks, file monitor or network. Commands that compare the working tree's
  * content (`status`, `diff`) can still start its filters and diff drivers: prefer plumbing, or turn those off.
  */
 export function runGit(cwd: string, args: readonly string[], input?: string): GitResult {
   try {
-    const run = Bun.spawnSync(["git", "--no-pager", ...SAFE_OPTIONS, ...args], {
+    const run = Bun.spawnSync(commandOf(args), {
       cwd,
       env: environment(),
       stdin: input === undefined ? "ignore" : Buffer.from(input),
     });
     return { status: run.exitCode ?? -1, stdout: run.stdout.toString(), stderr: run.stderr.toString() };
   } catch {
-    return { status: -1, stdout: "", stderr: "git could not be started; is it installed?" };
+    return NOT_STARTED;
+  }
+}
+
+/** Like `runGit`, but the caller goes on while git works. */
+export async function startGit(cwd: string, args: readonly string[]): Promise<GitResult> {
+  try {
+    const child = Bun.spawn(commandOf(args), { cwd, env: environment(), stdin: "ignore", stderr: "pipe" });
+    const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
+    return { status, stdout, stderr };
+  } catch {
+    return NOT_STARTED;
   }
 }
 

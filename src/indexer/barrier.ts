@@ -6,7 +6,7 @@ import { INDEX_FORMAT } from "../store/schema.ts";
 import { TEXT_INDEX_VERSION } from "../store/text-index.ts";
 import { EXTRACTOR_VERSION } from "./analysis.ts";
 import type { IndexSettings } from "./api.ts";
-import { type Changes, changesOf, isEmpty } from "./changes.ts";
+import { type Changes, isEmpty } from "./changes.ts";
 import type { Scanner } from "./scanner.ts";
 import type { SyncRun } from "./sync-run.ts";
 
@@ -18,8 +18,6 @@ export function recipeOf({ languages, maxFileSize, extractDocstrings, trackCallS
 
 /** Makes one database equal to the tree. Its passes must not overlap. */
 export class Barrier {
-  /** Files whose bytes turned out to differ from the index, whatever their stamps say. */
-  private readonly distrusted = new Set<string>();
   /** The generation that the last pass left, if it succeeded. Any other one is another process's work. */
   private settled: number | undefined;
   /** The facts are warm for as long as this is the generation. */
@@ -31,10 +29,6 @@ export class Barrier {
     private readonly scanner: Scanner,
   ) {}
 
-  distrust(path: string): void {
-    this.distrusted.add(path);
-  }
-
   async pass(settings: IndexSettings, force: boolean, run: SyncRun): Promise<void> {
     const db = this.connections.writer;
     const recipe = recipeOf(settings);
@@ -45,7 +39,7 @@ export class Barrier {
     const before = readState(db);
     let changes: Changes | undefined;
     if (!force && before.recipe === recipe) {
-      changes = await this.findChanges(settings, before.generation !== settled || this.distrusted.size > 0, run);
+      changes = await this.findChanges(settings, before.generation !== settled, run);
       if (isEmpty(changes)) {
         this.settled = before.generation;
         return;
@@ -71,20 +65,14 @@ export class Barrier {
     };
     this.cache = await this.connections.transact(write, { signal: run.signal, onWait: () => run.announce("waiting") });
     this.settled = this.cache.generation;
-    this.distrusted.clear();
   }
 
   private async findChanges(settings: IndexSettings, whole: boolean, run: SyncRun): Promise<Changes> {
     const { writer, path } = this.connections;
     run.announce("scanning");
-    const scan = await this.scanner.scan(writer, settings, dirname(path), whole);
+    const changes = await this.scanner.findChanges(writer, settings, dirname(path), whole);
     run.signal.throwIfAborted();
-    run.report.warnings.push(...scan.warnings);
-    for (const distrusted of this.distrusted) {
-      const found = scan.files.get(distrusted);
-      if (found) found.stamp = "unknown";
-      else this.distrusted.delete(distrusted);
-    }
-    return changesOf(writer, scan);
+    run.report.warnings.push(...changes.warnings);
+    return changes;
   }
 }

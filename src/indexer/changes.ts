@@ -16,11 +16,13 @@ export interface Changes {
   /** New files, and those whose stamp differs. */
   suspects: Suspect[];
   removed: KnownFile[];
+  warnings: string[];
 }
 
-export function changesOf(db: Database, { scopes, files }: Scan): Changes {
+/** `rows` are the files that the index holds within the scopes, if they are at hand. */
+export function changesOf(db: Database, { scopes, files, warnings }: Scan, rows?: readonly KnownFile[]): Changes {
   const known = new Map<string, KnownFile>();
-  for (const scope of scopes) for (const file of knownFilesWithin(db, scope)) known.set(file.path, file);
+  for (const file of rows ?? scopes.flatMap((scope) => knownFilesWithin(db, scope))) known.set(file.path, file);
   const whole = scopes.includes("");
 
   const suspects: Suspect[] = [];
@@ -29,7 +31,7 @@ export function changesOf(db: Database, { scopes, files }: Scan): Changes {
     if (old?.stamp !== found.stamp) suspects.push({ path, ...found, known: old });
     known.delete(path);
   }
-  return { suspects, removed: [...known.values()] };
+  return { suspects, removed: [...known.values()], warnings };
 }
 
 export const isEmpty = ({ suspects, removed }: Changes): boolean => suspects.length + removed.length === 0;

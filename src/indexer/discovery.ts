@@ -34,34 +34,41 @@ export function enclosingCheckout(root: string, path: string): string | undefine
   return outermost;
 }
 
-export interface DiscoveryListener {
+export interface DiscoveryOptions {
+  /** Files that are likely to be listed. They are looked at while git works. */
+  expected?(): readonly { path: string }[];
   /** The folder of each file that git names, before the file is looked at. */
-  onFolder(folder: string): void;
+  onFolder?(folder: string): void;
   /** Each nested repository, before it is listed. */
-  onRepository(top: string): Promise<void>;
+  onRepository?(top: string): Promise<void>;
 }
 
 class Discovery implements Listing {
   readonly files = new Map<string, FoundFile>();
   readonly warnings: string[] = [];
+  private readonly seenEarly = new Map<string, FoundFile>();
   private rules: IgnoreRules | undefined;
 
   constructor(
     private readonly root: string,
     private readonly filter: PathFilter,
-    private readonly listener: DiscoveryListener | undefined,
+    private readonly options: DiscoveryOptions,
   ) {}
 
   async listRepository(top: string, scopes: readonly string[]): Promise<void> {
-    const entries = listWithGit(`${this.root}/${top}`, top ? [""] : scopes);
+    const listed = listWithGit(`${this.root}/${top}`, top ? [""] : scopes);
+    if (!top) this.lookAhead();
+    const entries = await listed;
     if ("failure" in entries) {
       this.warnings.push(`git cannot list ${top || "the project"}, so only .gitignore files count: ${entries.failure}`);
       return this.walk(top, top ? [""] : scopes);
     }
     for (const entry of entries) {
       const path = childPath(top, entry.endsWith("/") ? entry.slice(0, -1) : entry);
-      this.listener?.onFolder(folderOf(path));
-      if (!this.filter.enters(folderOf(path))) continue;
+      this.options.onFolder?.(folderOf(path));
+      const early = this.seenEarly.get(path);
+      if (early) this.files.set(path, early);
+      if (early || !this.filter.enters(folderOf(path))) continue;
       const stats = look(`${this.root}/${path}`);
       if (!stats?.isDirectory()) this.add(path, stats);
       else if (path !== top && entry !== "./" && this.filter.enters(path)) await this.listIfRepository(path);
@@ -79,11 +86,18 @@ class Discovery implements Listing {
     }
   }
 
+  private lookAhead(): void {
+    for (const { path } of this.options.expected?.() ?? []) {
+      const stats = this.filter.admits(path) ? look(`${this.root}/${path}`) : undefined;
+      if (stats?.isFile()) this.seenEarly.set(path, foundFile(stats));
+    }
+  }
+
   /** False if the folder is no checkout. */
   private async listIfRepository(folder: string): Promise<boolean> {
     const checkout = checkoutAt(`${this.root}/${folder}`);
     if (checkout !== "repository") return checkout !== undefined;
-    await this.listener?.onRepository(folder);
+    await this.options.onRepository?.(folder);
     await this.listRepository(folder, [""]);
     return true;
   }
@@ -100,9 +114,9 @@ export async function discover(
   root: string,
   filter: PathFilter,
   scopes: readonly string[] = [""],
-  listener?: DiscoveryListener,
+  options: DiscoveryOptions = {},
 ): Promise<Listing> {
-  const discovery = new Discovery(root, filter, listener);
+  const discovery = new Discovery(root, filter, options);
   if (isListedByGit(root)) await discovery.listRepository("", scopes);
   else await discovery.walk("", scopes);
   return discovery;

@@ -1,7 +1,7 @@
 // What discovery needs to know of git.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { runGit, splitNul, tryGit } from "../base/git.ts";
+import { runGit, splitNul, startGit, tryGit } from "../base/git.ts";
 import { userHome } from "../base/project.ts";
 import { TOOL_FOLDERS } from "./path-filter.ts";
 import { look } from "./stamp.ts";
@@ -36,11 +36,11 @@ export function isListedByGit(root: string): boolean {
 }
 
 /** What git tracks or would add, within `scopes`. A nested repository is one entry. */
-export function listWithGit(folder: string, scopes: readonly string[]): string[] | { failure: string } {
+export async function listWithGit(folder: string, scopes: readonly string[]): Promise<string[] | { failure: string }> {
   const pathspecs = scopes.includes("") ? [] : scopes.map((scope) => `:(literal)${scope}`);
   const skipped = [...TOOL_FOLDERS].map((name) => `--exclude=${name}/`);
   const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...skipped, "--", ...pathspecs];
-  const { status, stdout, stderr } = runGit(folder, args);
+  const { status, stdout, stderr } = await startGit(folder, args);
   return status === 0 ? splitNul(stdout) : { failure: stderr.split("\n")[0] ?? "" };
 }
 

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
+import { type KnownFile, knownFilesWithin } from "../store/file-rows.ts";
 import type { IndexSettings } from "./api.ts";
-import type { Scan } from "./changes.ts";
+import { type Changes, changesOf, type Scan } from "./changes.ts";
 import { discover } from "./discovery.ts";
 import { canWatch } from "./folder-watcher.ts";
 import { PathFilter } from "./path-filter.ts";
@@ -11,38 +12,59 @@ export class Scanner {
   private monitor: TreeMonitor | undefined;
   private globs: string | undefined;
   private scans = 0;
+  private readonly distrusted = new Set<string>();
 
   constructor(
     private readonly root: string,
     private wantsWatches: boolean,
   ) {}
 
+  /** Makes the next scan hash a file whatever its stamp says. */
+  distrust(path: string): void {
+    this.distrusted.add(path);
+  }
+
   /** `whole` must be set unless `db` holds the result of the previous scan. */
-  async scan(db: Database, settings: IndexSettings, cookieFolder: string, whole: boolean): Promise<Scan> {
+  async findChanges(db: Database, settings: IndexSettings, cookieFolder: string, whole: boolean): Promise<Changes> {
     const filter = new PathFilter(this.root, settings);
-    const globs = JSON.stringify([settings.include, settings.exclude]);
-    if (globs !== this.globs) this.reset();
-    this.globs = globs;
+    const monitor = this.monitorFor(settings, cookieFolder);
+    let rows: KnownFile[] | undefined;
+    const expected = () => {
+      rows = knownFilesWithin(db, "");
+      return rows;
+    };
+    const scan: Scan = monitor
+      ? await monitor.scan(db, filter, whole || this.distrusted.size > 0)
+      : { ...(await discover(this.root, filter, [""], { expected })), scopes: [""] };
 
-    // The first answer does not wait for the watches.
-    if (this.scans++ > 0 && this.wantsWatches && !this.monitor) {
-      this.wantsWatches = canWatch(this.root);
-      if (this.wantsWatches) this.monitor = new TreeMonitor(this.root, cookieFolder);
-    }
-    if (!this.monitor) return { ...(await discover(this.root, filter)), scopes: [""] };
-
-    const scan = await this.monitor.scan(db, filter, whole);
-    if (this.monitor?.exhausted) {
+    if (monitor?.exhausted) {
       this.reset();
       this.wantsWatches = false;
       scan.warnings.push("There are too many folders to watch, so each answer scans the project first.");
     }
-    return scan;
+    for (const path of this.distrusted) {
+      const found = scan.files.get(path);
+      if (found) found.stamp = "unknown";
+    }
+    this.distrusted.clear();
+    return changesOf(db, scan, rows);
   }
 
   /** Gives up the watches. The next scan is whole, and sets them again. */
   reset(): void {
     this.monitor?.close();
     this.monitor = undefined;
+  }
+
+  private monitorFor({ include, exclude }: IndexSettings, cookieFolder: string): TreeMonitor | undefined {
+    const globs = JSON.stringify([include, exclude]);
+    if (globs !== this.globs) this.reset();
+    this.globs = globs;
+    // The first answer does not wait for the watches.
+    if (this.scans++ > 0 && this.wantsWatches && !this.monitor) {
+      this.wantsWatches = canWatch(this.root);
+      if (this.wantsWatches) this.monitor = new TreeMonitor(this.root, cookieFolder);
+    }
+    return this.monitor;
   }
 }

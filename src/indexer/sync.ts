@@ -3,7 +3,7 @@ import type { Database } from "bun:sqlite";
 import { codeOf, messageOf } from "../base/errors.ts";
 import type { FileLinks } from "../model/links.ts";
 import type { FactStore, LinkedFile } from "../store/fact-store.ts";
-import { isDamage } from "../store/faults.ts";
+import { looksLikeDamage } from "../store/faults.ts";
 import { FileWriter } from "../store/file-writer.ts";
 import { clearLinksOf, LinkWriter, readersOf } from "../store/link-writer.ts";
 import { dropTables, listTables, nextGeneration, writeState } from "../store/meta.ts";
@@ -87,7 +87,7 @@ async function linkFiles({ db, facts, settings, fromNothing, run }: Sync, ids: I
     try {
       found = linker.link(path);
     } catch (error) {
-      if (isDamage(error) || codeOf(error)?.startsWith("SQLITE")) throw error;
+      if (looksLikeDamage(error) || codeOf(error)?.startsWith("SQLITE")) throw error;
       run.report.warnings.push(`${path} has no edges, because linking it failed: ${messageOf(error)}`);
     }
     const file = facts.file(path) as LinkedFile;

@@ -4,7 +4,7 @@ import { loadConfig } from "../base/config.ts";
 import { UserError } from "../base/errors.ts";
 import { Connections } from "../store/connections.ts";
 import { ensureTables, readDerivation, writeDerivation } from "../store/derived.ts";
-import { explainFault, isDamage } from "../store/faults.ts";
+import { explainFault } from "../store/faults.ts";
 import { forgetStamps } from "../store/file-rows.ts";
 import { identityOf, openIndexFile } from "../store/index-file.ts";
 import { readMeta, readState } from "../store/meta.ts";
@@ -105,7 +105,7 @@ export class IndexedWorkspace implements Workspace {
       const text = readIndexedText(this.root, this.db, path);
       return raw ? text : maskSecrets(path, text);
     } catch (error) {
-      if (error instanceof ChangedFileError) this.open?.barrier.distrust(path);
+      if (error instanceof ChangedFileError) this.scanner.distrust(path);
       throw error;
     }
   }
@@ -130,7 +130,7 @@ export class IndexedWorkspace implements Workspace {
         return result;
       }, signal);
     } catch (error) {
-      throw await this.recover(connections, error);
+      throw explainFault(await this.recover(connections, error), this.databasePath);
     }
   }
 
@@ -217,8 +217,8 @@ export class IndexedWorkspace implements Workspace {
         return run.finish();
       } catch (error) {
         signal.throwIfAborted();
-        if (this.open && isDamage(error)) this.discard(this.open.connections);
-        const wasReplaced = isDamage(error) || this.open?.connections.isCurrent === false;
+        if (this.open?.connections.isDamaged(error)) this.discard(this.open.connections);
+        const wasReplaced = this.open?.connections.isCurrent === false;
         if (!wasReplaced || attempt === MAX_ATTEMPTS) throw explainFault(error, this.databasePath);
       }
     }
@@ -251,8 +251,8 @@ export class IndexedWorkspace implements Workspace {
 
   /** The error to throw for a failed read or write. A damaged index is removed, for the next refresh to rebuild. */
   private async recover(connections: Connections, error: unknown): Promise<unknown> {
-    if (!isDamage(error))
-      return error instanceof Error && error.name === "SQLiteError" ? explainFault(error, this.databasePath) : error;
+    if (!connections.isCurrent) return replaced();
+    if (!connections.isDamaged(error)) return error;
     await this.turns.take(async () => connections.isCurrent && this.discard(connections), this.closing.signal);
     return new StaleSourceError(`The index ${this.databasePath} was damaged. Try again, and it is rebuilt.`);
   }

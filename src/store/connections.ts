@@ -1,8 +1,11 @@
 import type { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { WAL_BYTES } from "../base/limits.ts";
-import { isBusy } from "./faults.ts";
+import { DamagedIndexError, isBusy, looksLikeDamage } from "./faults.ts";
 import { BUSY_MILLISECONDS, connect, discard, identityOf, type OpenedIndex } from "./index-file.ts";
+import { listTables } from "./meta.ts";
+import { TABLES, VIEWS } from "./schema.ts";
+import { TEXT_INDEX_TABLES } from "./text-index.ts";
 
 const MAX_IDLE_READERS = 2;
 const CHECKPOINT_WAIT_MILLISECONDS = 100;
@@ -69,6 +72,23 @@ export class Connections {
       if (!this.closed && this.writer.inTransaction) this.writer.run("ROLLBACK");
       if (!this.closed) this.trimLog();
       throw error;
+    }
+  }
+
+  /** Whether `error` came from damage to this database. A check of the whole file settles it. */
+  isDamaged(error: unknown): boolean {
+    if (error instanceof DamagedIndexError) return true;
+    if (!looksLikeDamage(error) || !this.isCurrent) return false;
+    try {
+      using db = connect(this.path);
+      const tables = new Set(listTables(db));
+      const expected = [
+        ...(TABLES + TEXT_INDEX_TABLES + VIEWS).matchAll(/^CREATE (?:VIRTUAL )?(?:TABLE|VIEW) (\w+)/gm),
+      ];
+      if (tables.size > 0 && expected.some(([, name]) => !tables.has(name as string))) return true;
+      return db.query("PRAGMA integrity_check(1)").values()[0]?.[0] !== "ok";
+    } catch (failure) {
+      return looksLikeDamage(failure);
     }
   }
 

@@ -3,10 +3,13 @@ import { codeOf, messageOf, UserError } from "../base/errors.ts";
 /** Stored data that SQLite can read but that makes no sense. */
 export class DamagedIndexError extends Error {}
 
-export const isDamage = (error: unknown): boolean =>
+/** It may come from any database, so `Connections.isDamaged` has the last word. */
+export const looksLikeDamage = (error: unknown): boolean =>
   error instanceof DamagedIndexError ||
   /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(codeOf(error) ?? "") ||
-  /^(database disk image is malformed|malformed database schema|file is not a database)/.test(messageOf(error));
+  /^(database disk image is malformed|malformed database schema|file is not a database|no such table)/.test(
+    messageOf(error),
+  );
 
 export const isBusy = (error: unknown): boolean => /^SQLITE_(BUSY|PROTOCOL)/.test(codeOf(error) ?? "");
 

@@ -3,13 +3,16 @@
 import { Database } from "bun:sqlite";
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { isDamage } from "./faults.ts";
+import { looksLikeDamage } from "./faults.ts";
 
 /** "KiGr" */
 export const APPLICATION_ID = 0x4b694772;
 
 /** Readers wait only while another process recovers or removes the log. */
 export const BUSY_MILLISECONDS = 30_000;
+
+// One sync or one answer uses more than the 20 statements that Bun keeps compiled by default.
+Database.MAX_QUERY_CACHE_SIZE = 256;
 
 const SIDE_FILES = ["-wal", "-shm", "-journal"];
 
@@ -90,7 +93,7 @@ function recognise(db: Database): "ours" | "foreign" | "blank" | "damaged" {
     if (ours) return "ours";
     return hasTables ? "foreign" : "blank";
   } catch (error) {
-    if (isDamage(error)) return ours ? "damaged" : "foreign";
+    if (looksLikeDamage(error)) return ours ? "damaged" : "foreign";
     db.close();
     throw error;
   }

@@ -1,12 +1,23 @@
 import type { Database } from "bun:sqlite";
 import { FILE_ROLES, type FileRole } from "../base/file-roles.ts";
-import { BLOCKS_PER_TERM, COUNT_STEPS, decodeLines, FILES_PER_BLOCK, POSTING_BYTES, postingAt, postingsKey, scanPage } from "./text-format.ts";
+import {
+  BLOCKS_PER_TERM,
+  COUNT_STEPS,
+  decodeLines,
+  FILES_PER_BLOCK,
+  POSTING_BYTES,
+  postingAt,
+  postingsKey,
+  scanPage,
+} from "./text-format.ts";
 
 export type PostingRows = { block: number; postings: Uint8Array }[];
 
 export const readPostings = (db: Database, hash: number): PostingRows =>
   db
-    .query<PostingRows[number], [number, number]>("SELECT key - ?1 AS block, postings FROM text_postings WHERE key BETWEEN ?1 AND ?2")
+    .query<PostingRows[number], [number, number]>(
+      "SELECT key - ?1 AS block, postings FROM text_postings WHERE key BETWEEN ?1 AND ?2",
+    )
     .all(postingsKey(hash, 0), postingsKey(hash, BLOCKS_PER_TERM - 1));
 
 /** Visits each file that holds a term, with the rounded number of lines on which it does. */
@@ -28,7 +39,9 @@ export interface Page {
 
 export function readPage(db: Database, fileId: number, wanted: ReadonlySet<number>): Page | undefined {
   const row = db
-    .query<{ traits: number; length: number; page: Uint8Array }, [number]>("SELECT traits, length, page FROM text_pages WHERE file = ?")
+    .query<{ traits: number; length: number; page: Uint8Array }, [number]>(
+      "SELECT traits, length, page FROM text_pages WHERE file = ?",
+    )
     .get(fileId);
   if (!row) return undefined;
   const lines = new Map<number, number[]>();
