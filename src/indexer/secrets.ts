@@ -23,9 +23,12 @@ const KEY = `(?:${[
 ].join("|")})`;
 const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`;
 
+/** An unquoted value runs to the end of its line. A number within JSON, `true` and their like are no secrets. */
+const BARE = String.raw`(?!(?:true|false|null|none)(?![^\s,}\]])|\d+ ?[,}\]])[^\s"'{[|>&*][^\n]*`;
+
 /** In each, the first group stays and the second is the value. */
 const SECRET_VALUES = [
-  String.raw`(${KEY}["']?[ \t]{0,80}[:=][ \t]{0,80})(${QUOTED}|[^\s"'{[|>&*][^\n]*)`,
+  String.raw`(${KEY}["']?[ \t]{0,80}[:=][ \t]{0,80})(${QUOTED}|${BARE})`,
   String.raw`(${KEY}>)([^<\n]+)`,
   String.raw`(${KEY}["'][ \t]{1,80}value=)(${QUOTED})`,
   String.raw`(${KEY}</key>\s{0,80}<string>)([^<\n]+)`,
@@ -42,15 +45,12 @@ const PRIVATE_KEY_BODY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([\w\s+/=\\]{
 const MENTIONS_SECRET = new RegExp(`${KEY}|://`, "i");
 
 /** Versions, paths and references to variables, as in a manifest's `csrf-token = "^1.2.0"`. */
-const HARMLESS = /^["']?(?:[~^<>=]*v?\d+\.[\dx*]|\.\.?\/|\$[{(]|\{\{|workspace:|\*["'])/;
-
-/** What follows a bare value in JSON or a flow mapping is syntax, and so is a literal that is no string. */
-const LITERAL = /^(?:true|false|null|none|\d+(?=\s*[,}\]]))(?![^\s,}\]])/i;
+const HARMLESS = /^["']?(?:[~^<>=]*v?\d+(?:\.[\dx*]+)+["']?$|\.\.?\/|\$[{(]|\{\{|workspace:|\*["'])/;
 
 const stars = (value: string): string => value.replace(/\S/g, "*");
 
 function maskValue(whole: string, key: string, value: string): string {
-  if (HARMLESS.test(value) || LITERAL.test(value)) return whole;
+  if (HARMLESS.test(value)) return whole;
   const quote = /^(["']).*\1$/.exec(value)?.[1] ?? "";
   return key + quote + stars(quote ? value.slice(1, -1) : value) + quote;
 }

@@ -3,11 +3,12 @@ import { isSecretFile, maskSecrets } from "../../src/indexer/secrets.ts";
 
 test.each([
   ["a.json", '{"apiKey":"hunter2","port":1}', '{"apiKey":"*******","port":1}'],
+  ["a.json", '{"token":null,"maxToken":5,"secret":"hunter2"}', '{"token":null,"maxToken":5,"secret":"*******"}'],
   ["a.yml", "db:\n  password: hunter2\n  user: me\n", "db:\n  password: *******\n  user: me\n"],
   ["a.yml", "a:\n  secret: |\n    hunter2\n  b: c\n", "a:\n  secret: |\n    *******\n  b: c\n"],
   ["a.yml", "- name: DB_PASSWORD\n  value: hunter2\n", "- name: DB_PASSWORD\n  value: *******\n"],
   ["a.yml", "url: postgres://me:hunter2@db/x\n", "url: postgres://me:*******@db/x\n"],
-  ["a.yml", "password: 1.hunter2\n", "password: *********\n"],
+  ["a.yml", "password: 1.2hunter\n", "password: *********\n"],
   ["a.toml", "client_secret = 'hunter2'\n", "client_secret = '*******'\n"],
   ["a.properties", "spring.datasource.password=hunter2\n", "spring.datasource.password=*******\n"],
   [
