@@ -124,9 +124,9 @@ export class Runtime {
 
   private async withIndex<T>(context: ToolContext, read: (context: ToolContext) => T | Promise<T>): Promise<T> {
     for (let reruns = 0; ; reruns++) {
-      if (this.options.serving) await this.servedProject(context.root).waitUntilCurrent(context);
-      else for (const warning of (await passBarrier(context)).warnings) this.log(warning);
       try {
+        if (this.options.serving) await this.servedProject(context.root).waitUntilCurrent(context);
+        else for (const warning of (await passBarrier(context)).warnings) this.log(warning);
         return await context.workspace.snapshot(() => read(context));
       } catch (error) {
         if (!(error instanceof StaleSourceError) || reruns === MAX_RERUNS) throw error;

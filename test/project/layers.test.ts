@@ -1,0 +1,72 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+
+const SOURCE = join(import.meta.dir, "../../src");
+
+/** Each may import from those before it. */
+// biome-ignore format: a sequence
+const LAYERS = [
+  "base", "model", "syntax", "languages", "resolve", "frameworks", "store", "indexer", "graph", "tool", "features",
+  "app", "main.ts",
+];
+
+const files = [...new Bun.Glob("**/*.ts").scanSync(SOURCE)].filter((path) => !/\.(build|d)\.ts$/.test(path));
+
+const imports = files.flatMap((from) => {
+  const text = readFileSync(join(SOURCE, from), "utf8");
+  const pattern = /^(?:import|export)\b[^;"]*\bfrom "([^"]+)"|\b(?:import|require)\("([^"]+)"\)/gm;
+  return [...text.matchAll(pattern)].map(([statement, eager, lazy]) => {
+    const specifier = eager ?? lazy;
+    const isLocal = specifier.startsWith(".");
+    const to = isLocal ? posix.join(posix.dirname(from), specifier) : specifier;
+    return { from, to, isLocal, loadsAtOnce: Boolean(eager) && !/^\w+ type /.test(statement) };
+  });
+});
+const local = imports.filter(({ isLocal, to }) => isLocal && !to.startsWith("../"));
+
+const layerOf = (path) => LAYERS.indexOf(path.split("/")[0]);
+const featureOf = (path) => /^features\/([^/]+)\//.exec(path)?.[1];
+const shown = (list) => list.map(({ from, to }) => `${from} -> ${to}`);
+const betweenFeatures = local.filter(
+  ({ from, to }) => featureOf(from) && featureOf(to) && featureOf(from) !== featureOf(to),
+);
+
+function reachable(start, next) {
+  const seen = new Set(next(start));
+  for (const node of seen) for (const neighbour of next(node)) seen.add(neighbour);
+  return seen;
+}
+
+test("every file belongs to a layer", () => {
+  expect(local.length).toBeGreaterThan(files.length);
+  expect(files.filter((path) => layerOf(path) < 0)).toEqual([]);
+});
+
+test("a layer imports only from the layers before it", () => {
+  expect(shown(local.filter(({ from, to }) => layerOf(to) > layerOf(from)))).toEqual([]);
+});
+
+test("a feature uses another only through its index.ts or api.ts", () => {
+  expect(shown(betweenFeatures.filter(({ to }) => !/^features\/[^/]+\/(index|api)\.ts$/.test(to)))).toEqual([]);
+});
+
+test("features form no cycle", () => {
+  // An index.ts holds only settings and loaders, so reading another feature's flag is no dependency on its code.
+  const uses = betweenFeatures.filter(({ to }) => !to.endsWith("/index.ts"));
+  const usedBy = (feature) => uses.filter(({ from }) => featureOf(from) === feature).map(({ to }) => featureOf(to));
+  expect([...new Set(files.map(featureOf))].filter((feature) => reachable(feature, usedBy).has(feature))).toEqual([]);
+});
+
+test("the list of features loads no library, no index and no tool", () => {
+  const eager = (path) => imports.filter(({ from, loadsAtOnce }) => from === path && loadsAtOnce).map(({ to }) => to);
+  const light = /^(node:|base\/|model\/|tool\/|app\/[^/]+\/index\.ts$|features\/[^/]+\/(index|settings)\.ts$)/;
+  expect([...reachable("app/features.ts", eager)].filter((path) => !light.test(path))).toEqual([]);
+});
+
+test.each([
+  ["@modelcontextprotocol/sdk", "app/mcp/sdk.ts"],
+  ["web-tree-sitter", "syntax/"],
+])("%s is known only to %s", (library, home) => {
+  expect(shown(imports.filter(({ from, to }) => to.startsWith(library) && !from.startsWith(home)))).toEqual([]);
+});
