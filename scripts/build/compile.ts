@@ -1,15 +1,10 @@
 import { mkdirSync, renameSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { BunPlugin } from "bun";
 import { compressGrammars } from "./compress-grammars.ts";
+import { type Platform, runtimeFor } from "./platforms.ts";
 
 export const ROOT = join(import.meta.dir, "../..");
-
-export interface Platform {
-  os: "linux" | "darwin" | "windows";
-  arch: "x64" | "arm64";
-  musl: boolean;
-}
 
 /** What a folder adds to the build, from the default export of its `*.build.ts`. The program never loads that file. */
 export type BuildPart = (platform: Platform) => BuildAdditions | Promise<BuildAdditions>;
@@ -20,16 +15,6 @@ export interface BuildAdditions {
   entrypoints?: string[];
   define?: Record<string, string>;
   external?: string[];
-}
-
-export function hostPlatform(): Platform {
-  const os = process.platform === "win32" ? "windows" : (process.platform as Platform["os"]);
-  const musl = os === "linux" && [...new Bun.Glob("ld-musl-*").scanSync({ cwd: "/lib", onlyFiles: false })].length > 0;
-  return {
-    os,
-    arch: process.arch as Platform["arch"],
-    musl: musl && Bun.spawnSync(["ldd", process.execPath]).stdout.includes("musl"),
-  };
 }
 
 const filesMatching = (pattern: string): string[] =>
@@ -44,21 +29,15 @@ export function isStale(outfile: string): boolean {
   return inputs.some((path) => statSync(path).mtimeMs >= built);
 }
 
-interface CompileOptions {
-  outfile: string;
-  platform: Platform;
-  /** Another platform's Bun. By default the running one. */
-  runtime?: { target: Bun.Build.CompileTarget; executablePath: string };
-}
-
-export async function compile({ outfile, platform, runtime }: CompileOptions): Promise<void> {
+/** Returns the files that went in. */
+export async function compile({ outfile, platform }: { outfile: string; platform: Platform }): Promise<string[]> {
   const load = async (path: string): Promise<BuildAdditions> => ((await import(path)).default as BuildPart)(platform);
   const parts = await Promise.all(filesMatching("{src,grammars}/**/*.build.ts").map(load));
   const workers = filesMatching("src/**/{worker,*.worker}.ts");
   // A running executable cannot be written to, but it can be replaced.
   const draft = join(dirname(outfile), `.${process.pid}-${basename(outfile)}`);
   mkdirSync(dirname(outfile), { recursive: true });
-  await Bun.build({
+  const { metafile } = await Bun.build({
     entrypoints: [join(ROOT, "src/main.ts"), ...workers, ...parts.flatMap((part) => part.entrypoints ?? [])],
     root: join(ROOT, "src"),
     plugins: [compressGrammars, ...parts.flatMap((part) => part.plugins ?? [])],
@@ -68,8 +47,10 @@ export async function compile({ outfile, platform, runtime }: CompileOptions): P
     splitting: true,
     bytecode: true,
     minify: true,
+    metafile: true,
     // Left on, these would run the bunfig.toml and load the .env of whatever folder the user is in.
-    compile: { ...runtime, outfile: draft, autoloadBunfig: false, autoloadDotenv: false },
+    compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false },
   });
   renameSync(draft, outfile);
+  return Object.keys(metafile?.inputs ?? {}).map((path) => resolve(path));
 }

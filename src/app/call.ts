@@ -2,7 +2,6 @@ import { codeOf, messageOf, UsageError, UserError } from "../base/errors.ts";
 import { parseShape } from "../base/param.ts";
 import { clip, DEFAULT_BUDGET } from "../tool/budget.ts";
 import type { ToolContext } from "../tool/context.ts";
-import { isOn } from "../tool/feature.ts";
 import { type Answer, hooksOf } from "../tool/hooks.ts";
 import type { Tool } from "../tool/tool.ts";
 import { type Entry, inputOf, loadTool } from "./catalog.ts";
@@ -26,9 +25,10 @@ export function describeError(error: unknown): string {
 
 export const exitCodeOf = (error: unknown): number => (error instanceof UsageError ? 2 : 1);
 
-function requireOn(entry: Entry, { config, session }: ToolContext): void {
+function requireOn(entry: Entry, context: ToolContext): void {
   const { flag } = entry;
-  if (!flag || isOn(flag, config)) return;
+  if (!flag || context.config.get(flag)) return;
+  const { config, session } = context;
   const title = session.surface === "cli" ? entry.command : entry.name;
   if (config.awaitsTrust(flag)) throw new UserError(`${title} is off until you run \`kirograph trust\`.`);
   throw new UserError(`${title} is off. Turn it on with \`kirograph config set ${flag.key} true\`.`);

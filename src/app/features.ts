@@ -1,10 +1,12 @@
 import code from "../features/code/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
+import install from "./install/index.ts";
 
 /** In the order of `--help` and of the tool list. */
 // biome-ignore format: one a line
 export const FEATURES: readonly Feature[] = [
   code,
   project,
+  install,
 ];

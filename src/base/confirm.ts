@@ -14,6 +14,6 @@ export async function askLine(question: string): Promise<string> {
 
 /** Asks for a yes. Without a terminal it refuses, and names the flag that stands for one. */
 export async function confirm(question: string, flag = "--yes"): Promise<boolean> {
-  if (!isInteractive()) throw new UsageError(`${question} There is no terminal to ask on: pass ${flag}.`);
+  if (!isInteractive()) throw new UsageError(`This needs a yes, and there is no terminal to ask on: pass ${flag}.`);
   return /^y(es)?$/i.test((await askLine(`${question} [y/N]`)).trim());
 }

@@ -23,6 +23,14 @@ export interface ToolEntry extends Omit<CommandEntry, "command"> {
   command?: string;
 }
 
+/** Kiro runs kirograph with `args`, or gives its agent the `prompt`. */
+export interface KiroHook {
+  name: `kirograph ${string}`;
+  trigger: string;
+  args?: string[];
+  prompt?: string;
+}
+
 /** Every command loads every feature's definition, so it imports settings and types, and all else through `Lazy`. */
 export interface Feature {
   /** Also the name of its reference page. */
@@ -39,6 +47,8 @@ export interface Feature {
   hooks?: { [Name in keyof Hooks]?: Lazy<Hooks[Name]> };
   /** A sentence for the MCP server's instructions, while the feature is on. */
   instructions?: string;
+  /** What `install` adds to Kiro's hooks, while the feature is on. */
+  kiroHooks?(config: Pick<Config, "get">): KiroHook[];
 }
 
 export const defineFeature = (feature: Feature): Feature => feature;

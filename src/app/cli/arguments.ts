@@ -2,6 +2,7 @@ import { type ArgsDef, parseArgs } from "citty";
 import { decodeText } from "../../base/decode.ts";
 import { UsageError } from "../../base/errors.ts";
 import { type JsonSchema, param, type Shape } from "../../base/param.ts";
+import { quoteForShell } from "../../base/shell.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Tool } from "../../tool/tool.ts";
 import { inputOf } from "../catalog.ts";
@@ -74,9 +75,6 @@ function normalize(words: string[], shape: Shape, restIsVerbatim: boolean): stri
   });
   return [...spelled, "--", ...positionals];
 }
-
-const quoteForShell = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function assignPositionals(tool: Tool, shape: Shape, words: string[], args: Record<string, unknown>): void {
   const keys = tool.positional ?? (shape.projectPath ? ["projectPath"] : []);

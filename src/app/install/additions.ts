@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { removeBlock, setBlock } from "../../base/marked-block.ts";
+import { isRecord } from "../../base/param.ts";
+import { quoteForShell } from "../../base/shell.ts";
+import type { KiroHook } from "../../tool/feature.ts";
+import { CLIENTS, type Client, ZED_RULE_FILES } from "./clients.ts";
+import { addItems, removeItems, removeValue, setValue, valueAt } from "./json-edit.ts";
+import { addEntry, programFor, removeEntry, serverFileOf } from "./server-entry.ts";
+import { isFile, placeOf } from "./text-file.ts";
+
+/** Our part of one file. */
+export interface Part {
+  file: string;
+  /** The empty text stands for no file. */
+  remove(text: string): string;
+}
+
+export interface Addition extends Part {
+  add(text: string): string;
+}
+
+export interface Setup {
+  root: string;
+  clients: readonly Client[];
+  /** What the user wants written as the program. */
+  command?: string;
+  readOnlyTools: string[];
+  hooks: KiroHook[];
+}
+
+/** The same in every project and release where possible, so that installing again leaves no diff. */
+const INSTRUCTIONS = `## Finding code with kirograph
+
+kirograph keeps an always current map of this project. Ask it before you search or read files. Each MCP tool has a twin on the command line.
+
+- To start a task: \`kirograph_context\`, or \`kirograph context "the task"\`.
+- To find or read one symbol: \`kirograph_search\` and \`kirograph_node\`, or \`kirograph search NAME\` and \`kirograph node NAME --detail full\`.
+- Before you change a symbol: \`kirograph_callers\` and \`kirograph_impact\`, or \`kirograph callers NAME\` and \`kirograph impact NAME\`.
+- If a tool answers about another folder, pass this project's path as \`projectPath\`.`;
+
+const SYNC_HOOK: KiroHook = { name: "kirograph sync", trigger: "Stop", args: ["sync-if-dirty"] };
+
+export const isUsedIn = (root: string, signs: string[]): boolean =>
+  signs.some((sign) => existsSync(placeOf(root, sign)));
+
+export function instructionFileOf(client: Client, { root, clients }: Pick<Setup, "root" | "clients">): string {
+  const exists = (file: string): boolean => isFile(placeOf(root, file));
+  const present = client.instructionFiles.find(exists);
+  if (present) return present;
+  const wanted = client.newInstructionFile ?? (client.instructionFiles[0] as string);
+  const zed = CLIENTS.find(({ id }) => id === "zed") as Client;
+  if (!clients.includes(zed) && !isUsedIn(root, zed.projectSigns)) return wanted;
+  // A new file must not take the place of the user's own rules in Zed's order.
+  const first = ZED_RULE_FILES.find((file) => file === wanted || exists(file));
+  const hidden = ZED_RULE_FILES.find(exists);
+  return first === wanted && hidden ? hidden : wanted;
+}
+
+const nameOf = (hook: unknown): unknown => (isRecord(hook) ? hook.name : undefined);
+
+export const instructionsPart = (file: string): Part => ({ file, remove: (text) => removeBlock(text, "kirograph") });
+
+const serverPart = (client: Client, file: string): Part => ({ file, remove: (text) => removeEntry(client, text) });
+
+const approvalsPart = ({ file, path, prefix }: NonNullable<Client["approvalList"]>): Part => ({
+  file,
+  remove: (text) => removeItems(text, path, (item) => String(item).startsWith(prefix)),
+});
+
+const hooksPart = (file: string): Part => ({
+  file,
+  remove(text) {
+    const edited = removeItems(text, ["hooks"], (hook) => String(nameOf(hook)).startsWith("kirograph "));
+    return valueAt(edited, ["hooks"]) === undefined ? removeValue(edited, ["version"]) : edited;
+  },
+});
+
+function addHooks(text: string, program: string[], wanted: KiroHook[]): string {
+  const hooks = [SYNC_HOOK, ...wanted].map(({ name, trigger, args = [], prompt }) => {
+    const command = [...program, ...args].map(quoteForShell).join(" ");
+    return { name, trigger, action: prompt ? { type: "agent", prompt } : { type: "command", command } };
+  });
+  const isOutdated = (hook: unknown): boolean =>
+    String(nameOf(hook)).startsWith("kirograph ") &&
+    !hooks.some(
+      ({ name, action }) =>
+        isRecord(hook) && hook.name === name && JSON.stringify(hook.action) === JSON.stringify(action),
+    );
+  const current = removeItems(text, ["hooks"], isOutdated);
+  return setValue(addItems(current, ["hooks"], hooks, nameOf), ["version"], "v1");
+}
+
+export function additionsOf(client: Client, setup: Setup): Addition[] {
+  const { root, command, readOnlyTools } = setup;
+  const { approvalList, hookFile } = client;
+  const additions: Addition[] = [
+    {
+      ...serverPart(client, serverFileOf(client, root)),
+      add: (text) => addEntry(client, text, command, readOnlyTools),
+    },
+    { ...instructionsPart(instructionFileOf(client, setup)), add: (text) => setBlock(text, "kirograph", INSTRUCTIONS) },
+  ];
+  if (approvalList) {
+    const rules = readOnlyTools.map((name) => approvalList.prefix + name);
+    additions.push({ ...approvalsPart(approvalList), add: (text) => addItems(text, approvalList.path, rules) });
+  }
+  if (hookFile) {
+    const program = command ? [command] : programFor(client);
+    additions.push({ ...hooksPart(hookFile), add: (text) => addHooks(text, program, setup.hooks) });
+  }
+  return additions;
+}
+
+/** Every part but the instructions, which clients share. */
+export function ownPartsOf(client: Client): Part[] {
+  return [
+    ...client.serverFiles.map((file) => serverPart(client, file)),
+    ...(client.approvalList ? [approvalsPart(client.approvalList)] : []),
+    ...(client.hookFile ? [hooksPart(client.hookFile)] : []),
+  ];
+}

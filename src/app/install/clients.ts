@@ -1,0 +1,166 @@
+/** A coding agent, as the installer sees it. Paths are relative to the project, or with `~/` to the home folder. */
+export interface Client {
+  id: string;
+  title: string;
+  /** Any of these in the project shows that it is in use. */
+  projectSigns: string[];
+  /** Any of these shows that it is on this machine. */
+  homeSigns: string[];
+  /** Where it reads MCP servers: the first that exists, or else the first. */
+  serverFiles: string[];
+  /** The object or table that holds the servers. */
+  serversKey: string;
+  /** Keys that an entry needs besides the command. */
+  fixed?: Record<string, string>;
+  /** `command` holds the arguments too. */
+  commandIsList?: boolean;
+  /** Started from a shell, and so has its PATH. The others get the executable's full path. */
+  hasShellPath?: boolean;
+  /** Stands for the project's folder, for a client that starts servers elsewhere. */
+  projectVariable?: string;
+  /** The entry's list of tools that need no confirmation. */
+  approvalKey?: string;
+  /** Or a list of them in another file. */
+  approvalList?: { file: string; path: string[]; prefix: string };
+  /** Where it reads instructions: the first that exists, or else `newInstructionFile` or the first. */
+  instructionFiles: string[];
+  newInstructionFile?: string;
+  hookFile?: string;
+  /** What the user still has to do. */
+  note?: string;
+}
+
+/** Zed reads only the first of these that exists. */
+export const ZED_RULE_FILES = [
+  ".rules",
+  ".cursorrules",
+  ".windsurfrules",
+  ".clinerules",
+  ".github/copilot-instructions.md",
+  "AGENT.md",
+  "AGENTS.md",
+  "CLAUDE.md",
+  "GEMINI.md",
+];
+
+const CLINE_EXTENSION = "Code/User/globalStorage/saoudrizwan.claude-dev";
+const CLINE_HOMES = [
+  "~/.cline/data",
+  ...["~/.config", "~/Library/Application Support", "~/AppData/Roaming"].map((base) => `${base}/${CLINE_EXTENSION}`),
+];
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the editor expands it
+const WORKSPACE_FOLDER = "${workspaceFolder}";
+
+export const CLIENTS: readonly Client[] = [
+  {
+    id: "kiro",
+    title: "Kiro",
+    projectSigns: [".kiro"],
+    homeSigns: ["~/.kiro"],
+    serverFiles: [".kiro/settings/mcp.json"],
+    serversKey: "mcpServers",
+    approvalKey: "autoApprove",
+    instructionFiles: [".kiro/steering/kirograph.md"],
+    hookFile: ".kiro/hooks/kirograph.json",
+  },
+  {
+    id: "claude",
+    title: "Claude Code",
+    projectSigns: [".claude", ".mcp.json", "CLAUDE.md"],
+    homeSigns: ["~/.claude"],
+    serverFiles: [".mcp.json"],
+    serversKey: "mcpServers",
+    hasShellPath: true,
+    approvalList: { file: ".claude/settings.json", path: ["permissions", "allow"], prefix: "mcp__kirograph__" },
+    instructionFiles: ["CLAUDE.md", ".claude/CLAUDE.md"],
+    note: "Claude Code asks once whether to use the project's server.",
+  },
+  {
+    id: "cursor",
+    title: "Cursor",
+    projectSigns: [".cursor", ".cursorrules"],
+    homeSigns: ["~/.cursor"],
+    serverFiles: [".cursor/mcp.json"],
+    serversKey: "mcpServers",
+    projectVariable: WORKSPACE_FOLDER,
+    instructionFiles: ["AGENTS.md"],
+  },
+  {
+    id: "copilot",
+    title: "GitHub Copilot in VS Code",
+    projectSigns: [".vscode/mcp.json", ".github/copilot-instructions.md"],
+    homeSigns: ["~/.copilot", "~/.config/github-copilot"],
+    serverFiles: [".vscode/mcp.json"],
+    serversKey: "servers",
+    fixed: { type: "stdio" },
+    projectVariable: WORKSPACE_FOLDER,
+    instructionFiles: [".github/copilot-instructions.md"],
+  },
+  {
+    id: "codex",
+    title: "Codex",
+    projectSigns: [".codex"],
+    homeSigns: ["~/.codex"],
+    serverFiles: [".codex/config.toml"],
+    serversKey: "mcp_servers",
+    hasShellPath: true,
+    instructionFiles: ["AGENTS.md"],
+    note: "Codex reads .codex/config.toml only in a project that you have marked as trusted.",
+  },
+  {
+    id: "gemini",
+    title: "Gemini CLI",
+    projectSigns: [".gemini", "GEMINI.md"],
+    homeSigns: ["~/.gemini"],
+    serverFiles: [".gemini/settings.json"],
+    serversKey: "mcpServers",
+    hasShellPath: true,
+    instructionFiles: ["GEMINI.md"],
+  },
+  {
+    id: "windsurf",
+    title: "Windsurf",
+    projectSigns: [".devin", ".windsurf", ".windsurfrules"],
+    homeSigns: ["~/.codeium/windsurf", "~/.config/devin"],
+    serverFiles: [".devin/mcp_config.json"],
+    serversKey: "mcpServers",
+    instructionFiles: ["AGENTS.md"],
+  },
+  {
+    id: "opencode",
+    title: "opencode",
+    projectSigns: ["opencode.json", "opencode.jsonc", ".opencode"],
+    homeSigns: ["~/.config/opencode"],
+    serverFiles: ["opencode.json", "opencode.jsonc"],
+    serversKey: "mcp",
+    fixed: { type: "local" },
+    commandIsList: true,
+    hasShellPath: true,
+    // It falls back on CLAUDE.md, which a new AGENTS.md would hide.
+    instructionFiles: ["AGENTS.md", "CLAUDE.md"],
+  },
+  {
+    id: "zed",
+    title: "Zed",
+    projectSigns: [".zed"],
+    homeSigns: ["~/.config/zed"],
+    serverFiles: [".zed/settings.json"],
+    serversKey: "context_servers",
+    instructionFiles: ZED_RULE_FILES,
+    newInstructionFile: "AGENTS.md",
+  },
+  {
+    id: "cline",
+    title: "Cline",
+    projectSigns: [".clinerules", ".cline"],
+    homeSigns: CLINE_HOMES,
+    serverFiles: CLINE_HOMES.map((home) => `${home}/settings/cline_mcp_settings.json`),
+    serversKey: "mcpServers",
+    approvalKey: "autoApprove",
+    instructionFiles: [".clinerules/kirograph.md", ".clinerules"],
+    note: "Cline has one list of servers for all projects, so its entry is in your home folder.",
+  },
+];
+
+export const CLIENT_IDS = CLIENTS.map(({ id }) => id);

@@ -1,0 +1,71 @@
+import type { Config } from "../../base/config.ts";
+import { confirm } from "../../base/confirm.ts";
+import { UserError } from "../../base/errors.ts";
+import { ensureProjectFolder } from "../../base/project.ts";
+import { defineTool, param, type Setting, type ToolContext } from "../../tool/index.ts";
+import { entriesOf, loadTool } from "../catalog.ts";
+import { applySetting } from "../commands/config-file.ts";
+import { additionsOf, type Setup } from "./additions.ts";
+import { chooseClients, chooseFeatures } from "./choices.ts";
+import { CLIENT_IDS } from "./clients.ts";
+import { apply, changesOf, planInstall, questionFor, renderChanges } from "./plan.ts";
+
+/** What the features give the clients, once `enabling` is on too. */
+async function offerOf(
+  { features, config }: ToolContext,
+  enabling: Setting[],
+): Promise<Pick<Setup, "readOnlyTools" | "hooks">> {
+  const future: Pick<Config, "get"> = {
+    get: <T>(setting: Setting<T>) =>
+      [setting, ...(setting.impliedBy ?? [])].some((flag) => enabling.includes(flag))
+        ? (true as T)
+        : config.get(setting),
+  };
+  const isOn = ({ flag }: { flag?: Setting<boolean> }): boolean => !flag || future.get(flag);
+  const readOnlyTools: string[] = [];
+  for (const entry of features.flatMap(entriesOf).filter(isOn)) {
+    if (entry.name && (await loadTool(entry)).effect === "read") readOnlyTools.push(entry.name);
+  }
+  return { readOnlyTools, hooks: features.filter(isOn).flatMap(({ kiroHooks }) => kiroHooks?.(future) ?? []) };
+}
+
+export default defineTool({
+  summary: "Connect coding agents to this project.",
+  details:
+    "Adds the MCP server and a few lines of instructions to each agent's files, and changes nothing else in them.",
+  input: {
+    target: param.list(param.choice(CLIENT_IDS, ""), "The agents. By default those found in use.").default([]),
+    yes: param.boolean("Do not ask.").default(false),
+    dryRun: param.boolean("Show the changes and make none.").default(false),
+    command: param.string("The program to write into the entries, such as plain `kirograph` for a team.").optional(),
+  },
+  positional: [],
+  effect: "write",
+  needs: "project",
+  async run({ target, yes, dryRun, command }, context) {
+    const { root } = context;
+    const clients = await chooseClients(root, target, !yes && !dryRun);
+    const enabling = await chooseFeatures(context, !yes && !dryRun);
+    const setup = { root, clients, command, ...(await offerOf(context, enabling)) };
+    const steps = planInstall(
+      root,
+      clients.flatMap((client) => additionsOf(client, setup)),
+    );
+    const changes = changesOf(steps);
+    if (!dryRun) {
+      const goesAhead = yes || changes.length === 0 || (await confirm(questionFor(changes)));
+      if (!goesAhead) throw new UserError("Nothing was changed.");
+      ensureProjectFolder(root);
+      apply(steps);
+      for (const flag of enabling) applySetting(root, flag, true);
+    }
+    const notes = clients.flatMap(({ note }) => note ?? []);
+    return { root, clients: clients.map(({ id }) => id), enabled: enabling.map(({ key }) => key), changes, notes };
+  },
+  render({ clients, enabled, changes, notes }, { args: { dryRun } }) {
+    const lines = [...renderChanges(changes, dryRun), ...enabled.map((key) => `Turned on ${key}`)];
+    if (lines.length === 0) return `Already set up for ${clients.join(", ")}.`;
+    if (dryRun) return lines.join("\n");
+    return [...lines, "", ...notes, "Restart the agent. `kirograph doctor` checks the connection."].join("\n");
+  },
+});

@@ -1,0 +1,52 @@
+import { confirm } from "../../base/confirm.ts";
+import { UserError } from "../../base/errors.ts";
+import { defineTool, param } from "../../tool/index.ts";
+import { instructionFileOf, instructionsPart, ownPartsOf } from "./additions.ts";
+import { CLIENT_IDS, CLIENTS, type Client, ZED_RULE_FILES } from "./clients.ts";
+import { apply, changesOf, planUninstall, questionFor, renderChanges } from "./plan.ts";
+import { installedEntryOf } from "./server-entry.ts";
+import { realPlaceOf } from "./text-file.ts";
+
+/** The instruction files that `leaving` may have written to, less those that a client which stays reads. */
+function unsharedInstructionFiles(root: string, leaving: Client[]): string[] {
+  const orNothing = <T>(read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch {
+      return undefined;
+    }
+  };
+  const placeOf = (file: string): string | undefined => orNothing(() => realPlaceOf(root, file));
+  const staying = CLIENTS.filter(
+    (client) => !leaving.includes(client) && orNothing(() => installedEntryOf(client, root)),
+  );
+  const needed = staying.map((client) => placeOf(instructionFileOf(client, { root, clients: staying })));
+  const written = [...leaving.flatMap(({ instructionFiles }) => instructionFiles), ...ZED_RULE_FILES];
+  return written.filter((file) => placeOf(file) && !needed.includes(placeOf(file)));
+}
+
+export default defineTool({
+  summary: "Take out of the agents' files what `install` put in.",
+  details: "The index and config stay; `uninit` removes those.",
+  input: {
+    target: param.list(param.choice(CLIENT_IDS, ""), "The agents. By default all.").default([]),
+    yes: param.boolean("Do not ask.").default(false),
+    dryRun: param.boolean("Show the changes and make none.").default(false),
+  },
+  positional: [],
+  effect: "delete",
+  needs: "project",
+  async run({ target, yes, dryRun }, { root }) {
+    const leaving = CLIENTS.filter(({ id }) => target.length === 0 || target.includes(id));
+    const parts = [...leaving.flatMap(ownPartsOf), ...unsharedInstructionFiles(root, leaving).map(instructionsPart)];
+    const steps = planUninstall(root, parts, target.length > 0);
+    const changes = changesOf(steps);
+    if (!dryRun) {
+      const goesAhead = yes || changes.length === 0 || (await confirm(questionFor(changes)));
+      if (!goesAhead) throw new UserError("Nothing was changed.");
+      apply(steps);
+    }
+    return { root, changes };
+  },
+  render: ({ changes }, { args }) => renderChanges(changes, args.dryRun).join("\n") || "Nothing is installed here.",
+});
