@@ -36,14 +36,15 @@ const TOOLING = rule(
 );
 /** Below these folders come package names, and `com/example/` is no example. */
 const PACKAGE_FOLDERS = /(?<=(?:^|\/)src\/\w+\/(?:java|kotlin|scala)\/).*\//;
-const GENERATED_HEADER =
-  /^\W*(?:Code generated .*DO NOT EDIT|.*@generated\b|.*\bgenerated\b.*\bdo not (?:edit|modify))/im;
+
+const hasGeneratedHeader = (head: string): boolean =>
+  /generated/i.test(head) && /^[^\w\n]+(?:.*@generated\b|.*generated\b.*\bdo not (?:edit|modify))/im.test(head);
 
 /** Judged by the path, and by a generator's header if the text is given. */
 export function roleOf(fullPath: string, text = ""): FileRole {
   const path = fullPath.replace(PACKAGE_FOLDERS, "");
   if (VENDORED.test(path)) return "vendored";
-  if (GENERATED.test(path) || GENERATED_HEADER.test(text.slice(0, 600))) return "generated";
+  if (GENERATED.test(path) || hasGeneratedHeader(text.slice(0, 600))) return "generated";
   if (TEST.test(path)) return "test";
   if (CONFIG.test(path)) return "config";
   if (DOCS.test(path)) return "docs";

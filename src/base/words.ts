@@ -7,6 +7,7 @@ const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
 const IDENTIFIER = /[\p{L}\p{N}\p{M}_]+/gu;
 const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const ANY_WORD = /(?:\p{Lu}\p{M}*)+(?!\p{Ll})|(?:\p{Lu}\p{M}*)?[\p{Ll}\p{Lo}\p{Lm}\p{Lt}\p{M}]+|\p{N}+/gu;
+const ONE_WORD = /^[A-Za-z][a-z]{1,40}$/;
 const NOT_ASCII = /[^ -~]/;
 const DIGEST = /^(?=.{16})(?:\D*\d+(?=\D)){4}/;
 
@@ -18,12 +19,27 @@ export function splitName(name: string): string[] {
   return name.match(NOT_ASCII.test(name) ? ANY_WORD : ASCII_WORD) ?? [];
 }
 
+const MAX_CACHED_STEMS = 50_000;
+const stems = new Map<string, string>();
+
+function computeStem(word: string): string {
+  const lower = word.toLowerCase();
+  if (!NOT_ASCII.test(lower)) return lower.length > 3 ? stemmer(lower) : lower;
+  const plain = lower.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  return NOT_ASCII.test(plain) ? plain : computeStem(plain);
+}
+
 /** The form under which a word is indexed: lower case, without accents, and stemmed if it is English. */
 export function stem(word: string): string {
-  const lower = word.toLowerCase();
-  if (!NOT_ASCII.test(lower)) return lower.length > 3 || lower.endsWith("ls") ? stemmer(lower) : lower;
-  const plain = lower.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  return NOT_ASCII.test(plain) ? plain : stem(plain);
+  let result = stems.get(word);
+  if (result === undefined) {
+    if (stems.size >= MAX_CACHED_STEMS) stems.clear();
+    // A slice would keep its whole text alive, so the cache holds copies.
+    const copy = ` ${word}`.slice(1);
+    result = computeStem(copy);
+    stems.set(copy, result);
+  }
+  return result;
 }
 
 /** Scripts without spaces give no word boundaries, so every pair of neighbouring characters is a term. */
@@ -58,6 +74,7 @@ export function termsOfIdentifier(identifier: string): IdentifierTerms {
 
 /** The search terms of any text, in order and with repeats. Joined by spaces, they also suit an FTS5 table. */
 export function termsOf(text: string): string[] {
+  if (ONE_WORD.test(text)) return [stem(text)];
   return identifiersOf(text).flatMap((identifier) => {
     const { words, whole } = termsOfIdentifier(identifier);
     return whole ? [...words, whole] : words;

@@ -43,8 +43,8 @@ const weakness = ({ certainty, kind }: Dependent): number =>
   CERTAINTIES.indexOf(certainty) * 2 + Number(isImport(kind));
 
 /**
- * What depends on the roots, breadth first over incoming edges. Possible calls are listed for the roots alone and are
- * not followed, since each further step would multiply the guesses. Nor is an import followed: it changes no behaviour.
+ * What depends on the roots, breadth first over incoming edges. Possible calls are listed but not
+ * followed, since each further step would multiply the guesses. Nor is an import followed: it changes no behaviour.
  */
 export function impactOf(db: Database, roots: readonly GraphNode[], depth: number, maxDependents = 5000): Impact {
   const changed = roots.flatMap((root) => withMembers(db, root));
@@ -77,7 +77,6 @@ export function impactOf(db: Database, roots: readonly GraphNode[], depth: numbe
         for (const { source, kind, lines } of edgesInto(db, key, USES))
           reach(source, { certainty: "dispatch", kind, on, lines });
       }
-      if (level > 1) continue;
       for (const { source, lines } of possibleCallersOf(db, node))
         reach(source, { certainty: "possible", kind: "calls", on: node, lines });
     }

@@ -6,7 +6,7 @@ import { SymbolFlag } from "../model/kinds.ts";
 import {
   fileIdByPath,
   fileIdOf,
-  fileKeyOf,
+  firstKeyOf,
   type GraphNode,
   keyRangeOf,
   nodeAt,
@@ -92,7 +92,7 @@ function find(db: Database, reference: string): GraphNode[] {
     return findByName(db, name).filter(({ key }) => fileIds.includes(fileIdOf(key)));
   }
   const named = findByName(db, reference);
-  return named.length ? named : nodesByKeys(db, findFiles(db, reference).map(fileKeyOf));
+  return named.length ? named : nodesByKeys(db, findFiles(db, reference).map(firstKeyOf));
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Database, SQLQueryBindings } from "bun:sqlite";
 import { FILE_ROLES, roleOf } from "../base/file-roles.ts";
 import { MINOR_NODE_KINDS, NODE_KINDS, type NodeKind, SymbolFlag } from "../model/kinds.ts";
+import { fileIdOf, firstKeyOf, lastKeyOf } from "../store/keys.ts";
 import { SLOTS_PER_FILE } from "../store/schema.ts";
 
 export interface GraphNode {
@@ -23,10 +24,10 @@ export interface GraphNode {
   docstring: string | null;
 }
 
-export const fileIdOf = (key: number): number => Math.floor(key / SLOTS_PER_FILE);
-export const fileKeyOf = (fileId: number): number => fileId * SLOTS_PER_FILE;
+export { fileIdOf, firstKeyOf };
+
 /** The first and last key that a file's symbols can have. */
-export const keyRangeOf = (fileId: number): [number, number] => [fileKeyOf(fileId), fileKeyOf(fileId + 1) - 1];
+export const keyRangeOf = (fileId: number): [number, number] => [firstKeyOf(fileId), lastKeyOf(fileId)];
 
 export const kindCodes = (kinds: readonly NodeKind[]): string => kinds.map((kind) => NODE_KINDS.indexOf(kind)).join();
 

@@ -108,7 +108,7 @@ export class FileWriter {
     const moved = slots?.some((slot, index) => slot !== index) ? bytesOf(slots) : null;
     this.facts.add(id, moved, bytesOf(content.surface), content.facts);
     for (const name of new Set(content.publishes)) this.published.add(name, id);
-    this.text.add(id, keys, content.documents);
+    this.text.add(id, content.documents);
     this.unlinked.add(id);
     return keys;
   }

@@ -18,38 +18,35 @@ export interface TermLines {
   lines: number[];
 }
 
-const varintSize = (value: number): number => (value < 0x80 ? 1 : value < 0x4000 ? 2 : value < 0x200000 ? 3 : 4);
+const MAX_VARINT_BYTES = 4;
+let scratch = new Uint8Array(1 << 16);
 
-function gapsSize(lines: number[]): number {
-  let size = 0;
-  let previous = 0;
-  for (const line of lines) {
-    size += varintSize(line - previous);
-    previous = line;
-  }
-  return size;
+function putVarint(at: number, value: number): number {
+  let end = at;
+  let rest = value;
+  for (; rest >= 0x80; rest >>>= 7) scratch[end++] = rest | 0x80;
+  scratch[end] = rest;
+  return end + 1;
 }
 
 /** For each term in turn: its hash, then as varints the size of what follows and the gaps between its lines. */
 export function encodePage(terms: readonly TermLines[]): Uint8Array {
-  const sizes = terms.map(({ lines }) => gapsSize(lines));
-  const page = new Uint8Array(sizes.reduce((sum, size) => sum + 4 + varintSize(size) + size, 0));
+  let most = 0;
+  for (const { lines } of terms) most += 4 + MAX_VARINT_BYTES * (lines.length + 1);
+  if (scratch.length < most) scratch = new Uint8Array(most);
   let at = 0;
-  const put = (value: number): void => {
-    let rest = value;
-    for (; rest >= 0x80; rest >>>= 7) page[at++] = rest | 0x80;
-    page[at++] = rest;
-  };
-  terms.forEach(({ hash, lines }, i) => {
-    for (let shift = 0; shift < 32; shift += 8) page[at++] = hash >>> shift;
-    put(sizes[i] ?? 0);
-    let previous = 0;
-    for (const line of lines) {
-      put(line - previous);
-      previous = line;
-    }
-  });
-  return page;
+  for (const { hash, lines } of terms) {
+    for (let shift = 0; shift < 32; shift += 8) scratch[at++] = hash >>> shift;
+    // The size nearly always takes one byte; if it takes more, the gaps move up.
+    const start = at + 1;
+    let end = start;
+    for (let i = 0, previous = 0; i < lines.length; previous = lines[i++] ?? 0)
+      end = putVarint(end, (lines[i] ?? 0) - previous);
+    const size = end - start;
+    if (size >= 0x80) scratch.copyWithin(at + Math.ceil((32 - Math.clz32(size)) / 7), start, end);
+    at = putVarint(at, size) + size;
+  }
+  return scratch.slice(0, at);
 }
 
 /** Visits each term of a page with the range of bytes that holds its lines. */

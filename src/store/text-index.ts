@@ -15,7 +15,7 @@ import {
 
 export { type TextDocuments, textDocumentsOf } from "./text-documents.ts";
 
-export const TEXT_INDEX_VERSION = 1;
+export const TEXT_INDEX_VERSION = 2;
 
 export const TEXT_INDEX_TABLES = `
 CREATE TABLE text_pages (file INTEGER PRIMARY KEY, traits INTEGER NOT NULL, length INTEGER NOT NULL, page BLOB NOT NULL);
@@ -29,7 +29,7 @@ CREATE TABLE text_names (tail TEXT COLLATE NOCASE, head TEXT, PRIMARY KEY (tail,
 /** Serves one transaction. */
 export interface TextIndexWriter {
   /** Replaces whatever the index holds of the file. */
-  add(fileId: number, keys: ArrayLike<number>, documents: TextDocuments): void;
+  add(fileId: number, documents: TextDocuments): void;
   remove(fileId: number): void;
   /** Writes what is still buffered; call it before the commit. */
   finish(): void;
@@ -128,7 +128,7 @@ export function createTextIndexWriter(db: Database): TextIndexWriter {
   }
 
   return {
-    add(fileId, _keys, documents) {
+    add(fileId, documents) {
       remove(fileId);
       putPage.run(fileId, documents.traits, documents.length, documents.page);
       post(fileId, documents, 1);

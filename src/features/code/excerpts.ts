@@ -5,18 +5,15 @@ import { EXCERPT_WEIGHTS, softmax } from "../../graph/ranking/weights.ts";
 import { shorten } from "./symbols.ts";
 
 /** Code of up to this many lines is shown whole or not at all; longer code in pieces of about a third of it. */
-const WHOLE_LINES = 30;
-const PIECE_LINES = 10;
+const WHOLE_LINES = 20;
+const PIECE_LINES = 7;
 /** Longer comments show their first lines, and the rest only if it earns its place. */
 const LONG_COMMENT_LINES = 5;
 const MAX_SIGNATURE_LINES = 8;
 const MAX_LINE_LENGTH = 240;
 /** Shorter gaps between shown lines are closed. */
 const MIN_GAP_LINES = 3;
-/** Code that buys less chance than this for a thousand characters is left out, even if there is room. */
-const LEAST_CHANCE_PER_THOUSAND = 0.004;
 const CANDIDATES = 60;
-const POINTED_AT = 6;
 
 const COMMENT = /^\s*(\/\/|\/\*|\*|#(?![[!]|include|define|if|endif)|--\s|<!--)/;
 
@@ -104,17 +101,24 @@ function piecesOf(symbol: RankedSymbol, source: string[], { terms, scale }: Task
     const pointed = Math.max(
       ...lines.map((line) => (pointedAt.has(line) ? 1 : (evidence.quotesByLine.get(line) ?? 0))),
     );
-    return EXCERPT_WEIGHTS.match * text + POINTED_AT * pointed;
+    return EXCERPT_WEIGHTS.match * text + EXCERPT_WEIGHTS.pointedAt * pointed;
   });
-  // The lines around a match are needed to understand it.
   const shares = softmax(
     parts.map(
       ({ lines, worth }, i) =>
         Math.log(lines.length * worth) +
-        Math.max(matches[i] ?? 0, 0.6 * (matches[i - 1] ?? 0), 0.6 * (matches[i + 1] ?? 0)),
+        Math.max(
+          matches[i] ?? 0,
+          EXCERPT_WEIGHTS.adjacent * (matches[i - 1] ?? 0),
+          EXCERPT_WEIGHTS.adjacent * (matches[i + 1] ?? 0),
+        ),
     ),
   );
-  return parts.map(({ lines }, i) => ({ symbol, lines, chance: symbol.chance * (shares[i] ?? 0) }));
+  return parts.map(({ lines }, i) => ({
+    symbol,
+    lines,
+    chance: symbol.chance ** EXCERPT_WEIGHTS.confidence * (shares[i] ?? 0),
+  }));
 }
 
 export interface ExcerptOptions {
@@ -139,14 +143,14 @@ export function chooseExcerpts(
   const isExact = ranking.quality === "exact";
   const symbols = ranking.symbols
     .slice(0, CANDIDATES)
-    .filter(({ chance }, i) => i === 0 || isExact || chance > LEAST_CHANCE_PER_THOUSAND / 8);
+    .filter(({ chance }, i) => i === 0 || isExact || chance > EXCERPT_WEIGHTS.leastChance / 8);
   const heads = new Map(symbols.map((symbol) => [symbol, signatureLines(symbol, sourceOf(symbol.file.path))]));
   const titleCost = ({ unit }: RankedSymbol): number => unit.name.length + 40;
   const offers = symbols
     .flatMap((symbol) => piecesOf(symbol, sourceOf(symbol.file.path), ranking))
     .map((piece) => ({
       ...piece,
-      density: piece.chance / (costOf(piece.symbol, piece.lines) + 2 * titleCost(piece.symbol)),
+      density: piece.chance / (costOf(piece.symbol, piece.lines) + titleCost(piece.symbol)),
     }))
     .sort((a, b) => b.density - a.density);
   // Whatever it costs, the best symbol is shown.
@@ -157,7 +161,7 @@ export function chooseExcerpts(
   for (const { symbol, lines, density } of lead ? [lead, ...offers] : []) {
     const shown = chosen.get(symbol) ?? new Set<number>();
     const isNew = !chosen.has(symbol);
-    if (chosen.size > 0 && !isExact && density * 1000 < LEAST_CHANCE_PER_THOUSAND) break;
+    if (chosen.size > 0 && !isExact && density * 1000 < EXCERPT_WEIGHTS.leastChance) break;
     if (isNew && chosen.size >= maxSymbols) continue;
     const wanted = closeGaps([...shown, ...(heads.get(symbol) ?? []), ...lines], symbol);
     const added = wanted.filter((line) => !shown.has(line));

@@ -1,7 +1,8 @@
+import { plural } from "../../base/format.ts";
 import { baseName, folderOf, isWithin, toProjectPath } from "../../base/paths.ts";
 import { type IndexedFile, listFiles } from "../../graph/index.ts";
 import { defineTool, fitLines, param } from "../../tool/index.ts";
-import { count, some } from "./symbols.ts";
+import { some } from "./symbols.ts";
 
 interface Layout {
   /** The folder from which depth is counted. */
@@ -26,8 +27,8 @@ function entriesOf(files: IndexedFile[], { base, depth }: Layout): Entry[] {
 const symbolsIn = (files: IndexedFile[]): number => files.reduce((sum, file) => sum + file.symbols, 0);
 
 function describe(name: string, { files, isFolder }: Entry, { metadata }: Layout): string {
-  const symbols = metadata && symbolsIn(files) ? `, ${count(symbolsIn(files), "symbol")}` : "";
-  if (isFolder) return `${name}/ (${count(files.length, "file")}${symbols})`;
+  const symbols = metadata && symbolsIn(files) ? `, ${plural(symbolsIn(files), "symbol")}` : "";
+  if (isFolder) return `${name}/ (${plural(files.length, "file")}${symbols})`;
   const [file] = files;
   if (file?.skipped) return `${name} (skipped: ${file.skipped})`;
   return metadata ? `${name} (${file?.language}${symbols})` : name;
@@ -62,7 +63,7 @@ function compactLine(folder: string, files: IndexedFile[], { metadata }: Layout)
     languages.map(([language, inside]) => `${language} ${inside.length}`),
     3,
   );
-  return `${folder} ${count(files.length, "file")}${metadata ? `, ${count(symbolsIn(files), "symbol")} (${mix})` : ""}`;
+  return `${folder} ${plural(files.length, "file")}${metadata ? `, ${plural(symbolsIn(files), "symbol")} (${mix})` : ""}`;
 }
 
 const FORMATS = {
@@ -138,6 +139,6 @@ export default defineTool({
     while (args.format !== "flat" && depth > 1 && lines.join("\n").length > room) lines = linesAt(--depth);
     const folded = depth < wanted ? ` Shown to depth ${depth}; give filterPath or pattern for the rest.` : "";
     const listing = fitLines(lines, room, (cut) => `(${cut} more lines; give filterPath or pattern for the rest)`);
-    return `${listing}\n${count(files.length, "file")}, ${count(symbolsIn(files), "symbol")}.${folded}`;
+    return `${listing}\n${plural(files.length, "file")}, ${plural(symbolsIn(files), "symbol")}.${folded}`;
   },
 });

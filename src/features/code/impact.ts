@@ -1,11 +1,11 @@
 import type { Database } from "bun:sqlite";
 import { roleOf } from "../../base/file-roles.ts";
+import { plural } from "../../base/format.ts";
 import { CERTAINTIES, type Certainty, type GraphNode, impactOf, isImport, requireSymbols } from "../../graph/index.ts";
 import type { EdgeKind } from "../../model/kinds.ts";
 import { collectSections, defineTool, fitLines, param } from "../../tool/index.ts";
 import { cautionOf, unseenCallers } from "./caveats.ts";
 import {
-  count,
   forEachDefinition,
   infoOf,
   labelOf,
@@ -70,7 +70,7 @@ function renderImpact({ symbol, dependents, complete, caveats }: Answer, budget:
     .filter(({ filePath, depth }) => depth === 1 && !files.has(filePath))
     .map(({ filePath }) => filePath);
   const testFiles = new Set([...files].filter((path) => roleOf(path) === "test"));
-  const totals = `${complete ? "" : "At least "}${count(users.length, "symbol")} in ${count(files.size, "file")} may be affected.`;
+  const totals = `${complete ? "" : "At least "}${plural(users.length, "symbol")} in ${plural(files.size, "file")} may be affected.`;
 
   const groups = CERTAINTIES.flatMap((certainty) => {
     const all = users.filter((user) => user.certainty === certainty);

@@ -1,6 +1,7 @@
+import { formatBytes, plural } from "../../base/format.ts";
 import { type LanguageStatistics, statisticsOf } from "../../graph/index.ts";
 import { collectSections, defineTool, fitLines } from "../../tool/index.ts";
-import { count, renderSections, some } from "./symbols.ts";
+import { renderSections, some } from "./symbols.ts";
 
 const sum = (numbers: number[]): number => numbers.reduce((total, n) => total + n, 0);
 const tally = (counts: Record<string, number>): string =>
@@ -11,8 +12,8 @@ const tally = (counts: Record<string, number>): string =>
 function languageLine({ language, files, symbols, callSites }: LanguageStatistics): string {
   const sites = sum(Object.values(callSites));
   const shares = Object.entries(callSites).map(([sort, n]) => `${((100 * n) / sites).toFixed(1)}% ${sort}`);
-  const calls = sites ? `, ${count(sites, "call site")}: ${shares.join(", ")}` : "";
-  return `  ${language}: ${count(files, "file")}, ${count(symbols, "symbol")}${calls}`;
+  const calls = sites ? `, ${plural(sites, "call site")}: ${shares.join(", ")}` : "";
+  return `  ${language}: ${plural(files, "file")}, ${plural(symbols, "symbol")}${calls}`;
 }
 
 export default defineTool({
@@ -42,10 +43,9 @@ export default defineTool({
     const textOnly = languages
       .filter(({ symbols }) => symbols === 0)
       .map(({ language, files }) => `${language} ${files}`);
-    const size = `${(status.databaseBytes / 1e6).toFixed(1)} MB`;
     const lines = [
       `${status.root}: up to date`,
-      `${count(status.files, "file")}, ${count(status.symbols, "symbol")}, ${count(status.edges, "edge")}, ${size}`,
+      `${plural(status.files, "file")}, ${plural(status.symbols, "symbol")}, ${plural(status.edges, "edge")}, ${formatBytes(status.databaseBytes)}`,
       "Languages:",
       ...languages.filter(({ symbols }) => symbols > 0).map(languageLine),
       ...(textOnly.length ? [`  files without symbols, searched as text: ${textOnly.join(", ")}`] : []),

@@ -50,8 +50,6 @@ export const placeOf = (symbol: SymbolInfo): string =>
 export const titleOf = (symbol: SymbolInfo): string =>
   symbol.kind === "file" ? `file ${symbol.filePath}` : `${symbol.kind} ${labelOf(symbol)} ${placeOf(symbol)}`;
 
-export const count = (n: number, one: string, many = `${one}s`): string => `${n} ${n === 1 ? one : many}`;
-
 /** The first few, and how many more there are. */
 export const some = (items: readonly string[], most: number, total = items.length): string =>
   items.slice(0, most).join(", ") + (total > most ? ` and ${total - most} more` : "");

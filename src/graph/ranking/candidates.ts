@@ -10,8 +10,6 @@ interface FieldMatch {
   hash: number;
   /** The term's weight in the task times its rarity in this field; 0 if no file has it there. */
   worth: number;
-  /** The lines that hold it, in all files of the main role. */
-  uses: number;
   postings: PostingRows;
 }
 
@@ -21,8 +19,6 @@ export interface Candidate {
   fileId: number;
   role: FileRole;
   text: number;
-  share: number;
-  compound: number;
   name: number;
   path: number;
 }
@@ -59,14 +55,12 @@ export function firstPass(db: Database, task: Task): FirstPass {
   function match({ term, weight }: TaskTerm, field: Field): FieldMatch {
     const hash = hashTerm(field, term);
     const postings = readPostings(db, hash);
-    let [inMain, inAll, uses] = [0, 0, 0];
-    scanPostings(postings, (_, count, traits) => {
+    let [inMain, inAll] = [0, 0];
+    scanPostings(postings, (_file, _count, traits) => {
       inAll++;
-      if (roleOfTraits(traits) !== main?.role) return;
-      inMain++;
-      uses += count;
+      if (roleOfTraits(traits) === main?.role) inMain++;
     });
-    return { hash, postings, uses, worth: inAll ? weight * rarity(inMain, inAll) : 0 };
+    return { hash, postings, worth: inAll ? weight * rarity(inMain, inAll) : 0 };
   }
 
   const read = task.terms.map((term) => ({ ...term, body: match(term, "body"), path: match(term, "path") }));
@@ -82,18 +76,14 @@ export function firstPass(db: Database, task: Task): FirstPass {
   const fileAt = (fileId: number, traits: number): Candidate => {
     let file = files.get(fileId);
     if (!file) {
-      file = { fileId, role: roleOfTraits(traits), text: 0, share: 0, compound: 0, name: 0, path: 0 };
+      file = { fileId, role: roleOfTraits(traits), text: 0, name: 0, path: 0 };
       files.set(fileId, file);
     }
     return file;
   };
-  for (const { kind, body, name, path } of terms) {
+  for (const { body, name, path } of terms) {
     scanPostings(body.postings, (fileId, count, traits) => {
-      const file = fileAt(fileId, traits);
-      const gain = body.worth * saturate(count, (LENGTHS[traits] ?? 1) / usualLength);
-      file.text += gain;
-      file.share += body.worth * Math.sqrt(count / (Math.max(count, body.uses) + 1));
-      if (kind === "compound") file.compound += gain;
+      fileAt(fileId, traits).text += body.worth * saturate(count, (LENGTHS[traits] ?? 1) / usualLength);
     });
     scanPostings(name.postings, (fileId, count, traits) => {
       fileAt(fileId, traits).name += name.worth * saturate(count, (LENGTHS[traits] ?? 1) / usualLength, 0.8, 0.3);

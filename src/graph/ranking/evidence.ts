@@ -20,6 +20,8 @@ export interface Evidence extends Layout {
   termsByLine: Map<number, number[]>;
   /** By line: how fully it holds a quoted message. */
   quotesByLine: Map<number, number>;
+  /** By term index, then unit index: what the term's lines there gain in BM25. */
+  gains: Map<number, number>[];
   passage: number;
 }
 
@@ -78,7 +80,7 @@ export function createExaminer(
     for (const quote of quotes) {
       const held = found.filter((index) => quote.includes(terms[index]?.term ?? "")).length;
       if (held > 1 && held / quote.length >= LEAST_SHARE_OF_QUOTE)
-        best = Math.max(best, (held / quote.length) * Math.min(1, (held - 1) / 3));
+        best = Math.max(best, (held / quote.length) * Math.min(1, (held - 1) / 3) ** 2);
     }
     return best;
   }
@@ -90,6 +92,7 @@ export function createExaminer(
     const byUnit = new Map<number, UnitEvidence>();
     const termsByLine = new Map<number, number[]>();
     const quotesByLine = new Map<number, number>();
+    const gains: Evidence["gains"] = [];
     const evidenceAt = (index: number): UnitEvidence => {
       let evidence = byUnit.get(index);
       if (!evidence) {
@@ -109,8 +112,11 @@ export function createExaminer(
         else termsByLine.set(line, [termIndex]);
       }
       for (const [owner, count] of counts) {
-        evidenceAt(owner).text += body.worth * saturate(count, (units[owner]?.size ?? 1) / USUAL_SYMBOL_LINES, 1, 0.4);
+        const gain = saturate(count, (units[owner]?.size ?? 1) / USUAL_SYMBOL_LINES, 1, 0.4);
+        counts.set(owner, gain);
+        evidenceAt(owner).text += body.worth * gain;
       }
+      gains.push(counts);
       for (const line of page?.get(name.hash) ?? []) {
         const owner = owners[line] ?? 0;
         if (owner > 0 && units[owner]?.startLine === line) evidenceAt(owner).name = scoreName(units[owner].name);
@@ -126,6 +132,6 @@ export function createExaminer(
       if (quote) quotesByLine.set(line, quote);
       evidence.quote = Math.max(evidence.quote, quote);
     }
-    return { ...layout, byUnit, termsByLine, quotesByLine, passage: bestPassage(termsByLine, worths) };
+    return { ...layout, byUnit, gains, termsByLine, quotesByLine, passage: bestPassage(termsByLine, worths) };
   };
 }

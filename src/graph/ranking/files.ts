@@ -107,9 +107,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
     const codeLines = evidence.units.reduce((sum, { kind, size }) => sum + (isCallable(kind) ? size : 0), 0);
     const signals: FileSignals = {
       text: scaled(first?.text),
-      share: scaled(first?.share),
-      compound: scaled(first?.compound),
-      path: scaled(first?.path),
+      path: Math.sqrt(scaled(first?.path) * factor),
       folder: scaled(scoreFolder(baseName(folderOf(path)))),
       passage: scaled(evidence.passage),
       line: scaled(line),

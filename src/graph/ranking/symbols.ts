@@ -1,9 +1,11 @@
 import type { Database } from "bun:sqlite";
+import { termsOfPath } from "../../store/text-documents.ts";
 import { edgesFrom, edgesInto } from "../edges.ts";
-import { isCallable } from "../nodes.ts";
+import { isContainer } from "../nodes.ts";
+import type { FirstPass } from "./candidates.ts";
 import type { Inquiry, RankedFile } from "./files.ts";
 import type { Unit } from "./units.ts";
-import { LIMITS, SYMBOL_WEIGHTS, type SymbolSignals, softmax, weigh } from "./weights.ts";
+import { inverseFrequency, LIMITS, SYMBOL_WEIGHTS, type SymbolSignals, softmax, weigh } from "./weights.ts";
 
 export interface RankedSymbol {
   file: RankedFile;
@@ -17,26 +19,55 @@ export interface RankedSymbol {
 }
 
 const LEADERS = 5;
+const TRIVIAL_LINES = 4;
+/** Past this, more lines make a symbol no likelier: it is a table. */
+const LARGE_LINES = 400;
 const MAX_EDGES = 200;
 
 const byScore = (a: RankedSymbol, b: RankedSymbol): number => b.score - a.score;
 
+/** By unit index: what sets each symbol apart from the others of its file. */
+function textSignals(
+  { evidence, path }: RankedFile,
+  { terms, scale }: FirstPass,
+): Pick<SymbolSignals, "text" | "distinct">[] {
+  const inPath = new Set(termsOfPath(path));
+  const sums = evidence.units.map(() => ({ text: 0, distinct: 0 }));
+  terms.forEach(({ term, weight, body }, termIndex) => {
+    const gains = evidence.gains[termIndex] ?? new Map<number, number>();
+    const rarity = inverseFrequency(sums.length, gains.size);
+    for (const [index, gain] of gains) {
+      const sum = sums[index];
+      if (!sum) continue;
+      sum.text += inPath.has(term) ? 0 : body.worth * gain;
+      sum.distinct += weight * rarity * gain;
+    }
+  });
+  return sums.map(({ text, distinct }) => ({ text: Math.sqrt(text / scale), distinct: Math.sqrt(distinct / scale) }));
+}
+
 function symbolsOf(file: RankedFile, { pass, meanings }: Inquiry, bestScore: number): RankedSymbol[] {
   const { units, byUnit, indexOf, owners } = file.evidence;
+  const texts = textSignals(file, pass);
+  const namedTypes = file.clues.flatMap(({ node }) => (node && isContainer(node.kind) ? [node] : []));
   const symbols = units.map((unit, index) => {
+    const { key, kind, firstLine, startLine, endLine, size } = unit;
     const evidence = byUnit.get(index);
     const signals: SymbolSignals = {
       file: file.score - bestScore,
-      name: (evidence?.name ?? 0) / pass.scale,
-      text: (evidence?.text ?? 0) / pass.scale,
-      line: (evidence?.line ?? 0) / pass.scale,
+      name: Math.sqrt((evidence?.name ?? 0) / pass.scale),
+      text: texts[index]?.text ?? 0,
+      distinct: texts[index]?.distinct ?? 0,
       quote: evidence?.quote ?? 0,
       named: 0,
+      member: Number(namedTypes.some((type) => type.startLine < startLine && endLine <= type.endLine)),
       located: 0,
-      meaning: meanings.get(unit.key) ?? 0,
+      meaning: meanings.get(key) ?? 0,
       neighbour: 0,
-      size: Math.log(Math.min(unit.size, 400) + 1),
-      callable: Number(isCallable(unit.kind)),
+      size: Math.log(1 + Math.min(Math.max(0, size - (startLine - firstLine)), LARGE_LINES)),
+      rivals: Math.log(units.length),
+      container: Number(isContainer(kind) && units.length > 1),
+      trivial: Number(endLine - startLine < TRIVIAL_LINES),
     };
     return { file, unit, index, signals, score: 0, chance: 0 };
   });

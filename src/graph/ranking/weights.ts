@@ -4,14 +4,10 @@ import type { FileRole } from "../../base/file-roles.ts";
 /** Text signals are sums of term weights, divided by the root of the task's whole weight. */
 export const FILE_WEIGHTS = {
   /** BM25 of the whole file. */
-  text: 0.3,
-  /** Its share of all uses of each term. */
-  share: 0.35,
-  /** Neighbouring words of the task that it writes as one identifier. */
-  compound: 0.5,
-  path: 1.3,
+  text: 0.45,
+  path: 1.7,
   /** The task names the folder that it lies in. */
-  folder: 1.05,
+  folder: 0.75,
   /** Its best 25 lines. */
   passage: 0.55,
   line: 0.45,
@@ -20,14 +16,14 @@ export const FILE_WEIGHTS = {
   /** It holds a quoted message on one line. */
   quote: 3,
   /** The subjects of the commits that changed it. */
-  history: 0.8,
-  recent: 0.16,
+  history: 0.88,
+  recent: 0.2,
   /** The logarithm of its lines of executable code. */
-  size: 0.18,
+  size: 0.14,
   /** The best files depend on it, and few others do. */
-  neighbour: 0.6,
+  neighbour: 0.7,
   /** It defines a symbol that the task names. */
-  named: 1.4,
+  named: 1.3,
   /** The task gives its path, or a line of it as a stack trace does, or a route that it handles. */
   located: 5,
   /** What other features say, such as embeddings. */
@@ -36,21 +32,31 @@ export const FILE_WEIGHTS = {
   role: 2,
 };
 
+/** Here text signals count by their square roots: a symbol's first match tells more than its fifth. */
 export const SYMBOL_WEIGHTS = {
   /** The score of its file. */
-  file: 0.8,
-  name: 0.7,
-  text: 0.8,
-  line: 0.5,
+  file: 0.75,
+  name: 1.2,
+  /** BM25 of its lines, without the terms that its file's path accounts for. */
+  text: 1.5,
+  /** The same, with each term weighed by how few symbols of the file hold it. */
+  distinct: 2.1,
   quote: 3,
-  named: 1.5,
-  located: 4,
+  named: 1.4,
+  /** It is a member of a type that the task names. */
+  member: 0.8,
+  located: 5,
   meaning: 2,
   /** It calls, or is called by, one of the best symbols. */
-  neighbour: 0.8,
-  /** The logarithm of its own lines. */
-  size: 0.6,
-  callable: 0.3,
+  neighbour: 0.5,
+  /** The logarithm of its own lines, without the comment above it. */
+  size: 0.55,
+  /** The logarithm of the number of symbols in its file, among which the file's score is shared. */
+  rivals: -0.8,
+  /** It is a file or a type, of which only the lines outside the members count. */
+  container: -1.7,
+  /** It has too few lines to hold much behaviour. */
+  trivial: -0.9,
 };
 
 export type FileSignals = Record<keyof typeof FILE_WEIGHTS, number>;
@@ -74,7 +80,7 @@ export const TERM_WEIGHTS = {
   identifier: 1,
   part: 0.6,
   /** Two neighbouring words, joined. */
-  compound: 0.7,
+  compound: 0.35,
   /** The long form of an abbreviation, or the reverse. */
   variant: 0.4,
   /** Words that say what to do, not to what. */
@@ -85,8 +91,20 @@ export const TERM_WEIGHTS = {
   afterTitle: 0.6,
 };
 
-/** Within a long symbol: how strongly matching lines draw the excerpt to them, and what a comment is worth beside code. */
-export const EXCERPT_WEIGHTS = { match: 1, comment: 0.35 };
+/** How a symbol's chance is shared among its pieces, and which pieces are shown. */
+export const EXCERPT_WEIGHTS = {
+  /** Log-odds for the terms in a piece, and for a line that a trace or a quoted message points at. */
+  match: 1.6,
+  pointedAt: 8,
+  /** The part of those that passes to the pieces before and after, which are needed to understand it. */
+  adjacent: 0.4,
+  /** A line of a long comment, beside one of code. */
+  comment: 0.2,
+  /** The power to which chances are raised: below 1 it spreads the budget over more symbols. */
+  confidence: 0.8,
+  /** Code that buys less chance than this for a thousand characters is left out, even if there is room. */
+  leastChance: 0.003,
+};
 
 export const LIMITS = {
   /** Distinct terms that are looked up, and how many of them, the most telling, are scored. */
