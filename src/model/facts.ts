@@ -1,3 +1,179 @@
+/** An index into `FileFacts.exprs`. 0 is the unknown expression. */
+export type ExprId = number;
+/** An index into `FileFacts.decls`. 0 is the file. */
+export type DeclId = number;
+
+/**
+ * The language-blind form of expressions and of type annotations. An annotation is lowered to the value that it
+ * describes: `Cart[]` and `[new Cart()]` become the same thing. Each comment gives `payload; operands`.
+ */
+export const Op = {
+  Unknown: 0,
+  /** null, undefined, None, void. Unions drop it. */
+  Nothing: 1,
+  /** `name; container?` A name that no local binds. */
+  Name: 2,
+  /** As `Name`, but passes over values. */
+  TypeName: 3,
+  /** As `Name`, but passes over all that is not a function. */
+  FunctionName: 4,
+  /** `declaration id` */
+  Decl: 5,
+  /** `specifier` The module that the language's rules find. */
+  Import: 6,
+  /** `name` A project-wide namespace; the root's name is empty. */
+  Package: 7,
+  /** `; class` */
+  Self: 8,
+  /** `; class` */
+  Super: 9,
+  /** `name; object` */
+  Member: 10,
+  /** `name; object` That member if there is one, else the object itself: `await`, `?`, dereference. */
+  Unwrap: 11,
+  /** `key or ""; object` A subscript. */
+  Index: 12,
+  /** `number of type arguments; callee, ...type arguments, ...arguments` */
+  Call: 13,
+  /** As `Call`. */
+  New: 14,
+  /** `name; value` A keyword argument or an object's property. */
+  Named: 15,
+  /** `; value` */
+  Spread: 16,
+  /** `; type, ...type arguments` A value of that type. */
+  Instance: 17,
+  /** `name; ...type arguments` A value of a type of the language's library. */
+  Library: 18,
+  /** `; value` The class of a value. */
+  TypeOf: 19,
+  /** `; ...items` */
+  Tuple: 20,
+  /** `; ...Named or Spread` */
+  Object: 21,
+  /** `; ...alternatives` Intersections too: members are looked up in each. */
+  Union: 22,
+  /** `; ...alternatives` The first that is known. */
+  First: 23,
+  /** `position; call` What the callee expects there. */
+  Argument: 24,
+  /** `position; callable` */
+  Parameter: 25,
+  /** `; call, value` The type that the callee asserts of its argument, else the value. */
+  Guarded: 26,
+  /** `; value, type` The value, once it is known to be of that type. */
+  Narrowed: 27,
+  /** `; left, right` The type that arithmetic or concatenation gives. */
+  Widest: 28,
+} as const;
+export type Op = (typeof Op)[keyof typeof Op];
+
+/** Operands always precede the expression that uses them. */
+export type Expr = [op: Op, payload: string | number, ...operands: ExprId[]];
+
+/** Members that stand for syntax. No identifier can be spelt like them. */
+export const Special = {
+  Call: "[call]",
+  New: "[new]",
+  Index: "[index]",
+  Element: "[element]",
+  Key: "[key]",
+  Await: "[await]",
+  /** Members that a type lacks are looked up on this one, as through a smart pointer. */
+  Deref: "[deref]",
+  /** The value that a module stands for, as in `module.exports = …`. */
+  ModuleValue: "[module]",
+} as const;
+
+export const DeclKind = {
+  /** A file, or a module or namespace within one. */
+  Namespace: 0,
+  /** Any type with members. */
+  Class: 1,
+  Function: 2,
+  Variable: 3,
+  Parameter: 4,
+  TypeParameter: 5,
+  TypeAlias: 6,
+  /** Another name for `value`: an import or an export. */
+  Alias: 7,
+  /** Adds its members and bases to the type in `value`. */
+  Extension: 8,
+} as const;
+export type DeclKind = (typeof DeclKind)[keyof typeof DeclKind];
+
+export const DeclFlag = {
+  /** Seen by those who import its module. */
+  Exported: 1,
+  /** Not seen by the code of its own module. */
+  ExportOnly: 2,
+  Static: 4,
+  /** Has no body. */
+  Abstract: 8,
+  /** A class that is a type and no value. */
+  Interface: 16,
+  /** The code inside this container names its members without a receiver. */
+  Lexical: 32,
+  /** A parameter that may be left out. */
+  Optional: 64,
+  /** A parameter that takes any number of arguments; its value is that of one. */
+  Rest: 128,
+  /** A forward declaration: a definition of the same name hides it. */
+  Prototype: 256,
+  /** Left out of the default build: used only where nothing else has the name. */
+  Fallback: 512,
+  /** Stays out of its package. */
+  FileLocal: 1024,
+  /** A function that returns whether its first argument has the type in `guard`. */
+  Guard: 2048,
+} as const;
+
+export interface DeclFact {
+  name: string;
+  kind: DeclKind;
+  /** The declaration that lists this one as a member; absent for locals and anonymous things. */
+  parent?: DeclId;
+  /** The declaration around a local or anonymous one. */
+  within?: DeclId;
+  /** Index into the file's symbols. */
+  symbol?: number;
+  flags?: number;
+  /** A variable's value, a function's result, an alias's target, a type parameter's bound, an extension's type. */
+  value?: ExprId;
+  /** A type parameter's default, the type that a guard asserts, or what an untyped parameter is likely to hold. */
+  other?: ExprId;
+  parameters?: DeclId[];
+  typeParameters?: DeclId[];
+  bases?: ExprId[];
+  /** A namespace: the package that it adds to. A class: the published name under which its parts merge. */
+  package?: string;
+  /** Modules whose members the code inside can name. */
+  opens?: ExprId[];
+  /** Modules whose members are offered as this one's own. */
+  reexports?: ExprId[];
+}
+
+export interface ImportFact {
+  specifier: string;
+  line: number;
+  typeOnly: boolean;
+  target: ExprId;
+}
+
+/** How many numbers one use takes in `FileFacts.uses`: edge kind, expression, source symbol, line, column. */
+export const USE_SIZE = 5;
+
+/** What the linker needs of one file. Locals are gone: each mention of one is the expression that it holds there. */
 export interface FileFacts {
   language: string;
+  exprs: Expr[];
+  decls: DeclFact[];
+  uses: number[];
+  imports: ImportFact[];
+  /** The first line of each symbol. */
+  symbolLines: number[];
+  /** Project-wide names, each with the declarations behind it. */
+  published: [name: string, ...decls: DeclId[]][];
+  /** What module lookup needs from a manifest, in a shape that its language defines. */
+  manifest?: unknown;
 }

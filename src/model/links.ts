@@ -29,7 +29,7 @@ export interface UnresolvedCall {
   lines: number[];
 }
 
-/** A use of something imported from outside the project, such as `Parse` of `golang.org/x/text/language`. */
+/** A call or extension of something imported from outside the project, such as `Parse` of `golang.org/x/text/language`. */
 export interface LibraryCall {
   source: number;
   module: string;
@@ -42,7 +42,7 @@ export interface ModuleImport {
   specifier: string;
   line: number;
   typeOnly: boolean;
-  /** A file of the project that it names (one entry for each, where it names a package), or null for a library. */
+  /** The file that it names (a package's first file), or null for a library. */
   targetPath: string | null;
 }
 

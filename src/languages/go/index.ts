@@ -1,0 +1,42 @@
+import type { Language } from "../language.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { findModule, readManifest } from "./modules.ts";
+import { typeHandlers } from "./types.ts";
+
+const LIBRARY = `
+class slice<T> { [index]: T; [element]: T; [key]: int }
+class map<K, V> { [index]: V; [element]: V; [key]: K }
+class chan<T> { [element]: T; [key]: T }
+class Seq<T> { [key]: T }
+class Seq2<K, V> { [key]: K; [element]: V }
+class Pointer<T> { Load(): T; Swap(T): T }
+class string|bool|int|int8|int16|int32|int64|uint|uint8|uint16|uint32|uint64|uintptr|float32|float64
+alias byte = uint8
+alias rune = int32
+alias any = ?
+class error { Error(): string }
+function append|Clone|Clip|Compact|Delete|DeleteFunc|Insert<S>(S, ...?): S
+function min|max<T>(...T): T
+function Values<V>(map<?, V> | slice<V>): Seq<V>
+function Keys<K>(map<K, ?>): Seq<K>
+function Collect|Sorted|SortedFunc<T>(Seq<T>, ?): slice<T>
+function len|cap|copy(...?): int
+`;
+
+export const go: Language = {
+  name: "go",
+  extensions: [".go"],
+  grammar: "go",
+  handlers: { ...typeHandlers, ...expressionHandlers, ...declarationHandlers },
+  readManifest,
+  rules: {
+    findModule,
+    library: LIBRARY,
+    standardModules: /^(iter|slices|maps|sync\/atomic)$/,
+    sequenceType: "slice",
+    staticallyTyped: true,
+    extensions: "package",
+    implicitInterfaces: true,
+  },
+};

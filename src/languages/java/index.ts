@@ -1,0 +1,23 @@
+import type { Language } from "../language.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { CONVERSIONS, LIBRARY } from "./library.ts";
+
+export const java: Language = {
+  name: "java",
+  extensions: [".java"],
+  grammar: "java",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  rules: {
+    findModule: (specifier) => ({ package: specifier }),
+    library: LIBRARY,
+    standardModules: /^java\./,
+    sequenceType: "array",
+    topType: "Object",
+    conversions: CONVERSIONS,
+    distinctOverloads: true,
+    staticallyTyped: true,
+    qualifiedNames: true,
+    functionalInterfaces: true,
+  },
+};

@@ -1,0 +1,35 @@
+import type { ExprId } from "../model/facts.ts";
+import type { LanguageRules } from "../model/rules.ts";
+import type { GrammarName } from "../syntax/parser.ts";
+import type { Node } from "../syntax/tree.ts";
+import type { Builder } from "./lowering/builder.ts";
+
+/**
+ * Lowers one type of node, visiting the children that matter. An expression returns its value; `expected` is the
+ * type that its place asks for, which gives a lambda its parameter types.
+ */
+export type Handler =
+  ((b: Builder, node: Node, expected: ExprId) => ExprId) | ((b: Builder, node: Node, expected: ExprId) => void);
+
+export type Handlers = Record<string, Handler>;
+
+/** What a manifest tells module lookup. */
+export interface Manifest {
+  data: unknown;
+  publishes?: string[];
+}
+
+export interface Language {
+  /** Lower case, as shown in `status` and the `language` column. */
+  name: string;
+  /** Lower case, with the dot. */
+  extensions: readonly string[];
+  grammar: GrammarName | ((path: string) => GrammarName);
+  /** By node type. A node without a handler has its children visited. */
+  handlers: Handlers;
+  /** A local can be named above its declaration. */
+  hoistsLocals?: boolean;
+  rules: LanguageRules;
+  /** Offered every file; returns undefined for those that are not its manifests. */
+  readManifest?(path: string, text: string): Manifest | undefined;
+}

@@ -1,0 +1,85 @@
+import {
+  DeclFlag,
+  type DeclId,
+  DeclKind,
+  type Expr,
+  type ExprId,
+  type FileFacts,
+  Op,
+  USE_SIZE,
+} from "../../model/facts.ts";
+import { Published } from "../../model/keys.ts";
+import { EDGE_KINDS } from "../../model/kinds.ts";
+import type { Builder } from "./builder.ts";
+import { NOTHING, UNKNOWN } from "./expressions.ts";
+
+const CALLS = EDGE_KINDS.indexOf("calls");
+
+/** Turns a finished walk into facts. */
+export function factsOf(b: Builder): FileFacts {
+  const { expressions, decls, imports } = b;
+  expressions.seal();
+  const finish = (id: ExprId): ExprId => expressions.finish(id);
+  const uses = finishUses(b);
+  for (const decl of decls) {
+    if (decl.value !== undefined) decl.value = finish(decl.value);
+    if (decl.other !== undefined) decl.other = finish(decl.other);
+    if (decl.bases) decl.bases = decl.bases.map(finish);
+    if (decl.opens) decl.opens = decl.opens.map(finish);
+    if (decl.reexports) decl.reexports = decl.reexports.map(finish);
+  }
+  for (const entry of imports) entry.target = finish(entry.target);
+  const symbolLines = b.symbols.map(({ startLine }) => startLine);
+  return {
+    language: b.language.name,
+    exprs: expressions.finished,
+    decls,
+    uses,
+    imports,
+    symbolLines,
+    published: publishedBy(b),
+  };
+}
+
+function finishUses({ expressions, uses, decls }: Builder): number[] {
+  const kept: number[] = [];
+  for (let i = 0; i < uses.length; i += USE_SIZE) {
+    const kind = uses[i] as number;
+    const draft = uses[i + 1] as ExprId;
+    const id = expressions.finish(draft);
+    const expr = expressions.finished[id] as Expr;
+    if (kind !== CALLS) {
+      const namesSymbol = expr[0] === Op.Decl && decls[expr[1] as DeclId]?.symbol !== undefined;
+      const isDeadEnd = id <= NOTHING || (expr[0] === Op.Member && expr[2] === UNKNOWN);
+      if (isDeadEnd || (expressions.wasLocal(draft) && !namesSymbol)) continue;
+    }
+    kept.push(kind, id, uses[i + 2] as number, uses[i + 3] as number, uses[i + 4] as number);
+  }
+  return kept;
+}
+
+function publishedBy({ decls, published, language }: Builder): FileFacts["published"] {
+  const byName = new Map<string, Set<DeclId>>();
+  const add = (name: string, ...ids: DeclId[]): void => {
+    const known = byName.get(name) ?? new Set();
+    for (const id of ids) known.add(id);
+    byName.set(name, known);
+  };
+  for (const [name, ...ids] of published) add(name, ...ids);
+
+  const scope = language.rules.extensions === "package" ? (decls[0]?.package ?? "") : "";
+  decls.forEach(({ name, kind, parent, flags = 0, bases, package: own }, id) => {
+    const container = parent === undefined ? undefined : decls[parent];
+    if (kind === DeclKind.Namespace && own !== undefined) add(Published.package(own));
+    if (kind === DeclKind.Extension) {
+      add(Published.extensions(scope, name), id);
+      if (bases) add(Published.extensionMember(scope, name, ""), id);
+    } else if (container?.kind === DeclKind.Extension) {
+      add(Published.extensionMember(scope, container.name, name), parent as DeclId);
+    } else if (container?.kind === DeclKind.Namespace && container.package !== undefined) {
+      const isPrivate = flags & DeclFlag.FileLocal || (kind === DeclKind.Alias && !(flags & DeclFlag.Exported));
+      if (!isPrivate && name) add(Published.member(container.package, name), id);
+    }
+  });
+  return [...byName].map(([name, ids]) => [name, ...ids]);
+}

@@ -1,0 +1,25 @@
+/** Paths within the project: relative, with forward slashes, the root being "". */
+import { posix } from "node:path";
+
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+export function joinPath(folder: string, relative: string): string {
+  const joined = posix.join(folder, relative).replace(/\/$/, "");
+  return joined === "." ? "" : joined;
+}
+
+/** A folder and all above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let current = folder; current; current = folderOf(current)) folders.push(folderOf(current));
+  return folders;
+}
+
+/** Of several files, the one whose path shares most with `from`; the first among equals. */
+export function nearestTo(from: string, paths: readonly string[]): string | undefined {
+  const shared = (path: string): number =>
+    foldersUpFrom(folderOf(path)).find((folder) => from.startsWith(`${folder}/`))?.length ?? 0;
+  return paths.length <= 1 ? paths[0] : paths.reduce((best, path) => (shared(path) > shared(best) ? path : best));
+}

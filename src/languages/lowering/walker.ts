@@ -1,0 +1,304 @@
+import type { SymbolRecord } from "../../model/extraction.ts";
+import {
+  type DeclFact,
+  type DeclId,
+  DeclKind,
+  type ExprId,
+  type FileFacts,
+  type ImportFact,
+  Op,
+} from "../../model/facts.ts";
+import { EDGE_KINDS, type EdgeKind } from "../../model/kinds.ts";
+import { NONE, type Node, type SyntaxTree, type Vocabulary } from "../../syntax/tree.ts";
+import type { Handler, Handlers, Language } from "../language.ts";
+import type { Builder } from "./builder.ts";
+import { Expressions, UNKNOWN } from "./expressions.ts";
+import { type Scope, Scopes } from "./scopes.ts";
+
+/** Deeper nodes are walked afterwards, from an empty stack, and their values count as unknown. */
+const MAX_NESTING = 300;
+const EDGE_CODES = new Map(EDGE_KINDS.map((kind, code) => [kind, code]));
+
+/** The declaration that the walk is in. */
+export interface Frame {
+  decl: DeclId;
+  outer: Frame | undefined;
+  /** The innermost symbol. */
+  symbol: number;
+  /** What the scoped names of symbols in here start with. */
+  prefix: string;
+  /** Inside a function. */
+  nested: boolean;
+  /** The innermost container whose members are in scope; 0 for the file. */
+  container: ExprId;
+  /** The innermost class or extension; 0 for none. */
+  owner: DeclId;
+  /** The callable type that this function is expected to have. */
+  expected: ExprId;
+  returns: ExprId[];
+  yields: ExprId[];
+}
+
+const tables = new WeakMap<Handlers, Map<Vocabulary, (Handler | undefined)[]>>();
+
+function tableFor(handlers: Handlers, vocabulary: Vocabulary): (Handler | undefined)[] {
+  const byVocabulary = tables.get(handlers) ?? new Map<Vocabulary, (Handler | undefined)[]>();
+  const table =
+    byVocabulary.get(vocabulary) ??
+    vocabulary.typeNames.map((name) => (Object.hasOwn(handlers, name) ? handlers[name] : undefined));
+  tables.set(handlers, byVocabulary.set(vocabulary, table));
+  return table;
+}
+
+/** Walks a tree once, in source order, and collects expressions and their uses. */
+export abstract class Walker {
+  readonly scopes: Scopes;
+  readonly expressions: Expressions;
+  readonly decls: DeclFact[] = [{ name: "", kind: DeclKind.Namespace, symbol: 0 }];
+  readonly uses: number[] = [];
+  readonly imports: ImportFact[] = [];
+  readonly published: FileFacts["published"] = [];
+  frame: Frame = {
+    decl: 0,
+    outer: undefined,
+    symbol: 0,
+    prefix: "",
+    nested: false,
+    container: 0,
+    owner: 0,
+    expected: UNKNOWN,
+    returns: [],
+    yields: [],
+  };
+  /** The symbol that uses start from, and the kind of edge that a mention makes. */
+  protected source = 0;
+  protected mentions: EdgeKind = "references";
+
+  private readonly table: (Handler | undefined)[];
+  private readonly postponed: { node: Node; frame: Frame; scope: Scope }[] = [];
+  private readonly states = new Map<() => unknown, unknown>();
+  private nesting = 0;
+  private lineStart = { line: 0, offset: 0 };
+
+  constructor(
+    readonly path: string,
+    readonly tree: SyntaxTree,
+    readonly language: Language,
+    readonly symbols: SymbolRecord[],
+    readonly wantsDocstrings: boolean,
+  ) {
+    this.scopes = new Scopes(language.hoistsLocals ?? false);
+    this.expressions = new Expressions(this.scopes);
+    this.table = tableFor(language.handlers, tree.vocabulary);
+  }
+
+  /** A language's own notes on this file, made by `create` when first asked for. */
+  state<T>(create: () => T): T {
+    if (!this.states.has(create)) this.states.set(create, create());
+    return this.states.get(create) as T;
+  }
+
+  decl(id: DeclId): DeclFact {
+    return this.decls[id] as DeclFact;
+  }
+
+  /** Whether declarations here are members of a file, namespace or type. */
+  get inContainer(): boolean {
+    const { kind } = this.decl(this.frame.decl);
+    return kind === DeclKind.Namespace || kind === DeclKind.Class || kind === DeclKind.Extension;
+  }
+
+  visit(this: Builder, node: Node, expected: ExprId = UNKNOWN): ExprId {
+    if (node === NONE) return UNKNOWN;
+    if (this.nesting >= MAX_NESTING) {
+      this.postponed.push({ node, frame: this.frame, scope: this.scopes.current });
+      return UNKNOWN;
+    }
+    const handler = this.table[this.tree.typeId(node)];
+    this.nesting++;
+    const value = handler ? handler(this, node, expected) : this.visitChildren(node);
+    this.nesting--;
+    return typeof value === "number" ? value : UNKNOWN;
+  }
+
+  visitField(this: Builder, node: Node, field: string, expected: ExprId = UNKNOWN): ExprId {
+    return this.visit(this.tree.field(node, field), expected);
+  }
+
+  visitChildren(this: Builder, node: Node): void {
+    const { tree } = this;
+    for (let child = node + 1, end = tree.after(node); child < end; child = tree.after(child)) {
+      if (tree.isCode(child)) this.visit(child);
+    }
+  }
+
+  /** The values of a node's children. */
+  visitEach(this: Builder, node: Node): ExprId[] {
+    return this.tree.children(node).map((child) => this.visit(child));
+  }
+
+  /** Runs a helper that recurses on its own, such as one for patterns, under the same bound as `visit`. */
+  descend(walk: () => void): void {
+    if (this.nesting >= MAX_NESTING) return;
+    this.nesting++;
+    walk();
+    this.nesting--;
+  }
+
+  protected visitPostponed(this: Builder): void {
+    for (let next = this.postponed.pop(); next; next = this.postponed.pop()) {
+      this.frame = next.frame;
+      this.source = next.frame.symbol;
+      this.scopes.current = next.scope;
+      this.visit(next.node);
+    }
+  }
+
+  /** Walks a block with locals of its own. */
+  block<T>(walk: () => T): T {
+    this.scopes.enter(false);
+    const result = walk();
+    this.scopes.leave();
+    return result;
+  }
+
+  expr(op: Op, payload: string | number, ...operands: ExprId[]): ExprId {
+    return this.expressions.add([op, payload, ...operands]);
+  }
+
+  /** Adds an operand to an expression that had to exist before its parts were walked. */
+  append(expr: ExprId, operand: ExprId): void {
+    this.expressions.draft(expr).push(operand);
+  }
+
+  name(text: string, op: typeof Op.Name | typeof Op.TypeName | typeof Op.FunctionName = Op.Name): ExprId {
+    const { container } = this.frame;
+    const mention = op === Op.FunctionName ? undefined : this.scopes.mention();
+    return this.expressions.add(container ? [op, text, container] : [op, text], mention);
+  }
+
+  member(object: ExprId, name: string): ExprId {
+    return this.expressions.add([Op.Member, name, object]);
+  }
+
+  reference(decl: DeclId): ExprId {
+    return this.expressions.add([Op.Decl, decl]);
+  }
+
+  self(op: typeof Op.Self | typeof Op.Super = Op.Self): ExprId {
+    return this.frame.owner ? this.expr(op, 0, this.reference(this.frame.owner)) : UNKNOWN;
+  }
+
+  instance(type: ExprId, typeArguments: ExprId[] = []): ExprId {
+    return this.expressions.add([Op.Instance, 0, type, ...typeArguments]);
+  }
+
+  library(name: string, ...typeArguments: ExprId[]): ExprId {
+    return this.expressions.add([Op.Library, name, ...typeArguments]);
+  }
+
+  /** For lists of any length, which cannot be spread into a call. */
+  list(op: Op, operands: ExprId[]): ExprId {
+    return this.expressions.add([op, 0, ...operands]);
+  }
+
+  union(alternatives: ExprId[]): ExprId {
+    return alternatives.length === 1 ? (alternatives[0] as ExprId) : this.list(Op.Union, alternatives);
+  }
+
+  first(preferred: ExprId, otherwise: ExprId): ExprId {
+    return this.expr(Op.First, 0, preferred, otherwise);
+  }
+
+  /** The result of a method that the syntax calls without naming it; makes no edge. */
+  resultOf(object: ExprId, method: string, ...args: ExprId[]): ExprId {
+    return this.expr(Op.Call, 0, this.member(object, method), ...args);
+  }
+
+  /** A call site. `at` is the callee's name. */
+  call(
+    this: Builder,
+    op: typeof Op.Call | typeof Op.New,
+    callee: ExprId,
+    at: Node,
+    args: Node[],
+    types: ExprId[] = [],
+  ): ExprId {
+    const call = this.callWithoutUse(op, callee, args, types);
+    this.use("calls", call, at);
+    return call;
+  }
+
+  /** A call that makes no `calls` edge, such as a decorator's. */
+  callWithoutUse(
+    this: Builder,
+    op: typeof Op.Call | typeof Op.New,
+    callee: ExprId,
+    args: Node[],
+    types: ExprId[] = [],
+  ): ExprId {
+    const call = this.expressions.add([op, types.length, callee, ...types]);
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i] as Node;
+      const isLeaf = this.tree.after(arg) === arg + 1;
+      this.append(call, this.visit(arg, isLeaf ? UNKNOWN : this.expr(Op.Argument, i, call)));
+    }
+    return call;
+  }
+
+  /** What a dotted path is narrowed to here, if it is. */
+  narrowed(node: Node): ExprId | undefined {
+    if (!this.scopes.current.narrowsPaths || this.tree.end(node) - this.tree.start(node) > 200) return undefined;
+    return this.scopes.valuesAt(this.tree.text(node), this.scopes.mention())?.[0];
+  }
+
+  use(kind: EdgeKind, expr: ExprId, node: Node, source: number = this.source): void {
+    this.uses.push(EDGE_CODES.get(kind) as number, expr, source, this.tree.line(node), this.columnOf(node));
+  }
+
+  /** A use by the file itself, placed where a symbol starts. */
+  useAtSymbol(kind: EdgeKind, expr: ExprId, symbol: number): void {
+    this.uses.push(EDGE_CODES.get(kind) as number, expr, 0, this.symbols[symbol]?.startLine ?? 1, 0);
+  }
+
+  /** Whether the walk is in a symbol's stated type or in a type alias. */
+  get inAnnotation(): boolean {
+    return this.mentions !== "references" || this.decl(this.frame.decl).kind === DeclKind.TypeAlias;
+  }
+
+  /** Notes that the code names something without calling it, and returns that expression. */
+  mention(expr: ExprId, node: Node): ExprId {
+    this.use(this.mentions, expr, node);
+    return expr;
+  }
+
+  /** Lowers an annotation; the types that it names get `type_of` edges from the symbol. */
+  typeOf(symbol: number | undefined, lower: () => ExprId): ExprId {
+    return this.annotation("type_of", symbol, lower);
+  }
+
+  /** Lowers the current function's stated result; the types that it names get `returns` edges. */
+  resultType(lower: () => ExprId): ExprId {
+    return this.annotation("returns", this.decl(this.frame.decl).symbol, lower);
+  }
+
+  private annotation(kind: EdgeKind, symbol: number | undefined, lower: () => ExprId): ExprId {
+    if (symbol === undefined) return lower();
+    const { mentions, source } = this;
+    this.mentions = kind;
+    this.source = symbol;
+    const type = lower();
+    this.mentions = mentions;
+    this.source = source;
+    return type;
+  }
+
+  private columnOf(node: Node): number {
+    const line = this.tree.line(node);
+    const start = this.tree.start(node);
+    if (line !== this.lineStart.line) {
+      this.lineStart = { line, offset: line === 1 ? 0 : this.tree.source.lastIndexOf("\n", start - 1) + 1 };
+    }
+    return start - this.lineStart.offset;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Language } from "../language.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { LIBRARY } from "./library.ts";
+import { findModule, findSubmodule, outerScopes } from "./modules.ts";
+import { statementHandlers } from "./statements.ts";
+
+export const python: Language = {
+  name: "python",
+  extensions: [".py", ".pyi", ".pyw"],
+  grammar: "python",
+  handlers: { ...expressionHandlers, ...statementHandlers, ...declarationHandlers },
+  hoistsLocals: true,
+  rules: {
+    findModule,
+    findSubmodule,
+    outerScopes,
+    library: LIBRARY,
+    standardModules:
+      /^(typing(_extensions)?|collections(\.abc)?|abc|copy|contextlib|functools|itertools|asyncio|queue|weakref|dataclasses|builtins)$/,
+    sequenceType: "tuple",
+    conversions: { str: [], bytes: [], int: ["float"], float: [], bool: ["int"] },
+    specialMembers: { construct: "__init__", call: "__call__", index: "__getitem__" },
+    implicitTypeParameters: true,
+  },
+};

@@ -1,0 +1,67 @@
+import type { ProjectFiles } from "../../model/rules.ts";
+import { folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { packageKey, type TsConfig } from "./manifests.ts";
+
+/** A tsconfig with all that it extends applied. Folders are relative to the project's root. */
+export interface Options {
+  baseUrl?: string;
+  paths?: { patterns: Record<string, string[]>; folder: string };
+  outDir?: string;
+  rootDir?: string;
+}
+
+const MAX_CHAIN = 16;
+
+/** Splits `@scope/name/sub/path` into the package and `./sub/path`. */
+export function splitSpecifier(specifier: string): [name: string, subpath: string] {
+  const parts = specifier.split("/");
+  const length = specifier.startsWith("@") ? 2 : 1;
+  return [parts.slice(0, length).join("/"), [".", ...parts.slice(length)].join("/")];
+}
+
+function configAt(path: string, project: ProjectFiles): TsConfig | undefined {
+  const config = project.manifest(path) as Partial<TsConfig> | undefined;
+  return config?.extends && (config as TsConfig);
+}
+
+function findConfig(specifier: string, from: string, project: ProjectFiles): string | undefined {
+  const [name, subpath] = splitSpecifier(specifier);
+  const owner = specifier.startsWith(".") ? undefined : nearestTo(from, project.publishers(packageKey(name)));
+  const base = owner === undefined ? joinPath(folderOf(from), specifier) : joinPath(folderOf(owner), subpath);
+  return [base, `${base}.json`, joinPath(base, "tsconfig.json")].find((path) => configAt(path, project));
+}
+
+function optionsOf(path: string, project: ProjectFiles, seen = new Set<string>()): Options {
+  const config = configAt(path, project);
+  if (!config || seen.has(path) || seen.size > MAX_CHAIN) return {};
+  seen.add(path);
+  const options: Options = {};
+  for (const specifier of config.extends) {
+    const base = findConfig(specifier, path, project);
+    if (base !== undefined) Object.assign(options, optionsOf(base, project, seen));
+  }
+  const folder = folderOf(path);
+  for (const key of ["baseUrl", "outDir", "rootDir"] as const) {
+    const value = config[key];
+    if (value !== undefined) options[key] = joinPath(folder, value);
+  }
+  if (config.paths) options.paths = { patterns: config.paths, folder };
+  return options;
+}
+
+/** The options that may govern a folder, nearest first: each config above it, then those that it references. */
+export function optionsFor(folder: string, project: ProjectFiles): Options[] {
+  return project.shared(`tsconfig ${folder}`, () =>
+    foldersUpFrom(folder).flatMap((above) => {
+      const path = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"]
+        .map((name) => joinPath(above, name))
+        .find((candidate) => configAt(candidate, project));
+      if (path === undefined) return [];
+      const referenced = configAt(path, project)?.references.flatMap(
+        (to) => findConfig(`./${to}`, path, project) ?? [],
+      );
+      const beside = (referenced ?? []).filter((other) => folderOf(other) === above);
+      return [path, ...beside].map((one) => optionsOf(one, project));
+    }),
+  );
+}

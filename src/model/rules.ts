@@ -1,0 +1,55 @@
+/** What module lookup may ask of the project. Every question is recorded, so a changed answer relinks the asker. */
+export interface ProjectFiles {
+  has(path: string): boolean;
+  /** `FileFacts.manifest` of that file. */
+  manifest(path: string): unknown;
+  publishers(name: string): readonly string[];
+  /** Computes once for each sync what many files ask. */
+  shared<T>(key: string, compute: () => T): T;
+}
+
+export type ModuleTarget =
+  | { file: string }
+  | { package: string }
+  | { library: string }
+  /** Part of the project, by its spelling, but not there. */
+  | { missing: true };
+
+/** All that the evaluator knows of a language. */
+export interface LanguageRules {
+  findModule(specifier: string, fromPath: string, project: ProjectFiles): ModuleTarget;
+  /** A module that an import reaches as a member of another, as `a.b` does in Python. */
+  findSubmodule?(parent: ModuleTarget, name: string, project: ProjectFiles): ModuleTarget | undefined;
+  /** Where a name is sought once its own file, package and imports do not have it. `missing` ends the search. */
+  outerScopes?(name: string, fromPath: string, project: ProjectFiles): ModuleTarget[];
+
+  /** The shapes of library types, in the notation of `resolve/library.ts`. */
+  library: string;
+  /** Imports from these modules are looked up in `library`. */
+  standardModules?: RegExp;
+  /** The library type that lends its methods to tuples. */
+  sequenceType?: string;
+  /** The library type that every value has. */
+  topType?: string;
+  /** For each library type, those that it converts to without a cast, nearest first. */
+  conversions?: Record<string, readonly string[]>;
+
+  /** The members behind `new T()`, `x()` and `x[k]`, where the language gives them names of its own. */
+  specialMembers?: { construct?: string; call?: string; index?: string };
+  /** Overloads are symbols of their own, inherited side by side and told apart by their arguments. */
+  distinctOverloads?: boolean;
+  /** A library hands back the project's values only if it was given some. */
+  staticallyTyped?: boolean;
+  /** Any dotted name may spell out a package, with no import. */
+  qualifiedNames?: boolean;
+  /** Code in package `a.b` also sees the members of `a` and of the root. */
+  outerPackagesInScope?: boolean;
+  /** Types gain members from extensions: those in their own package, or anywhere. */
+  extensions?: "package" | "project";
+  /** A type implements every interface whose methods it has. */
+  implicitInterfaces?: boolean;
+  /** A lambda can stand for an interface with one abstract method. */
+  functionalInterfaces?: boolean;
+  /** A class's type parameters are the variables that its bases mention. */
+  implicitTypeParameters?: boolean;
+}

@@ -1,0 +1,106 @@
+/** The edges of one call site. */
+import { DeclKind, type ExprId, Op } from "../model/facts.ts";
+import { calleeOf, constructorsOf, signaturesOf } from "./calls.ts";
+import type { EdgeList, Origin } from "./edges.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { type CallSite, chooseOverload } from "./overloads.ts";
+import { boundOf, instanceOf } from "./types.ts";
+import { alternativesOf, type Found, type Meaning, type Value } from "./values.ts";
+
+type Outcome = "resolved" | "external" | "unknown";
+
+const best = (outcomes: Outcome[]): Outcome =>
+  outcomes.includes("resolved") ? "resolved" : outcomes.includes("external") ? "external" : "unknown";
+
+export function linkCall(ev: Evaluator, edges: EdgeList, site: CallSite, origin: Origin): void {
+  const callee = calleeOf(ev, site);
+  const call = new CallLinker(ev, edges, site, origin);
+  const outcome = call.toMeaning(callee);
+  edges.callSites[outcome]++;
+  if (outcome !== "unknown" && !call.isDoubtful) return;
+  const [op, name] = site.file.expr(site.expr[2] as ExprId);
+  const isNamed = op === Op.Member || op === Op.Name || op === Op.FunctionName || op === Op.TypeName || op === Op.Index;
+  const possible = call.doubtfulName ?? (isNamed ? (name as string) : "");
+  if (possible && !possible.startsWith("[")) edges.addUnresolved(origin, possible);
+}
+
+class CallLinker {
+  /** Another symbol of the callee's name may be the one that runs. */
+  isDoubtful = false;
+  doubtfulName: string | undefined;
+
+  constructor(
+    private readonly ev: Evaluator,
+    private readonly edges: EdgeList,
+    private readonly site: CallSite,
+    private readonly origin: Origin,
+  ) {}
+
+  toMeaning(callee: Meaning): Outcome {
+    if (callee.is !== "declared") return this.toValue(callee);
+    this.isDoubtful = callee.partial;
+    return best(callee.groups.map((group) => this.toGroup(group, callee.inferred)));
+  }
+
+  private toGroup(group: Found[], inferred: boolean): Outcome {
+    const first = group[0];
+    if (!first) return "unknown";
+    const { decl } = first;
+    if (decl.kind === DeclKind.Function) return this.toFunctions(group, inferred);
+    const value = this.ev.valueOf({ is: "declared", groups: [group], inferred, partial: false });
+    if (decl.kind === DeclKind.Class && value.is === "class") return this.toClass(value.of, inferred);
+    // A compiler names the variable, whatever it holds.
+    if (decl.kind === DeclKind.Variable && this.edges.add(this.origin, "calls", decl, inferred)) {
+      if (value.is === "class") this.toClass(value.of, true);
+      return "resolved";
+    }
+    return decl.file.isLibrary ? "external" : this.toValue(value);
+  }
+
+  private toValue(callee: Value): Outcome {
+    switch (callee.is) {
+      case "union":
+        return best(callee.members.map((member) => this.toValue(member)));
+      case "class":
+        return best(alternativesOf(callee.of).map((type) => this.toClass(type, true)));
+      case "package":
+        return this.toValue(instanceOf(this.ev, callee, []));
+      case "external":
+        this.edges.addLibraryUse(this.origin, callee);
+        return "external";
+      default: {
+        const overloads = signaturesOf(this.ev, callee);
+        return overloads.length > 0 ? this.toFunctions(overloads, true) : "unknown";
+      }
+    }
+  }
+
+  private toFunctions(overloads: Found[], inferred: boolean): Outcome {
+    const first = (overloads[0] as Found).decl;
+    if (overloads.every(({ decl }) => decl.file.isLibrary)) return "external";
+    if (!first.file.rules.distinctOverloads) {
+      // Overloads share a symbol; what does not is declared more than once, and any of them may run.
+      const linked = overloads.filter(({ decl }) => this.edges.add(this.origin, "calls", decl, inferred));
+      return linked.length > 0 ? "resolved" : "unknown";
+    }
+    const { found, certain } = chooseOverload(this.ev, overloads, this.site);
+    if (!certain) {
+      this.isDoubtful = true;
+      this.doubtfulName = first.name.startsWith("[") ? first.parent?.name : first.name;
+      return "unknown";
+    }
+    if (found.decl.file.isLibrary) return "external";
+    return this.edges.add(this.origin, "calls", found.decl, inferred || overloads.length > 1) ? "resolved" : "unknown";
+  }
+
+  private toClass(made: Value, inferred: boolean): Outcome {
+    const type = made.is === "variable" ? boundOf(this.ev, made.decl) : made;
+    if (type.is === "external") return this.toValue(type);
+    if (type.is !== "instance") return "unknown";
+    if (type.decl.file.isLibrary) return "external";
+    const isLinked = this.edges.add(this.origin, "instantiates", type.decl, inferred);
+    const constructors = constructorsOf(this.ev, type);
+    if (constructors.length > 0) this.toFunctions(constructors, inferred);
+    return isLinked ? "resolved" : "unknown";
+  }
+}

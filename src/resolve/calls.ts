@@ -1,0 +1,207 @@
+/** What a call gives, and what it expects. */
+import { DeclFlag, DeclKind, type Expr, type ExprId, Op, Special } from "../model/facts.ts";
+import type { Decl } from "./declarations.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { infer } from "./inference.ts";
+import { findMember } from "./members.ts";
+import { moduleMember } from "./names.ts";
+import { argumentsOf, type CallSite, chooseOverload, parameterFor } from "./overloads.ts";
+import { ancestryOf, boundOf, instanceOf, openInstance, typeParametersOf } from "./types.ts";
+import {
+  alternativesOf,
+  type Bindings,
+  type Found,
+  hasVariables,
+  type Instance,
+  isKnown,
+  isOurs,
+  type Meaning,
+  mapAlternatives,
+  OPAQUE,
+  substitute,
+  UNKNOWN,
+  union,
+  type Value,
+} from "./values.ts";
+
+/** Of namesakes, those that a call means: functions, else classes, else what there is. */
+export function preferCallables(group: Found[], isNew: boolean): Found[] {
+  if (group.length === 1) return group;
+  const order = isNew ? [DeclKind.Class, DeclKind.Function] : [DeclKind.Function, DeclKind.Class];
+  for (const kind of [...order, DeclKind.Variable]) {
+    const ofKind = group.filter(({ decl }) => decl.kind === kind && !decl.has(DeclFlag.Interface));
+    if (ofKind.length > 0) return ofKind;
+  }
+  return group;
+}
+
+/** What a call's callee is bound to. Calling a module calls the value that it stands for. */
+export function calleeOf(ev: Evaluator, { file, expr }: CallSite): Meaning {
+  const named = ev.meaning(file, expr[2] as ExprId);
+  const callee = (named.is === "module" && moduleMember(ev, named.decl, Special.ModuleValue)) || named;
+  if (callee.is !== "declared" || callee.groups.every((group) => group.length === 1)) return callee;
+  return { ...callee, groups: callee.groups.map((group) => preferCallables(group, expr[0] === Op.New)) };
+}
+
+/** The functions that calling a value may run. */
+export function signaturesOf(ev: Evaluator, value: Value): Found[] {
+  if (value.is === "function") return value.overloads;
+  if (value.is === "union") return value.members.flatMap((member) => signaturesOf(ev, member));
+  if (value.is === "variable") return ev.bounded(() => signaturesOf(ev, boundOf(ev, value.decl)), []);
+  if (value.is !== "instance") return [];
+  const { rules } = value.decl.file;
+  const name = rules.specialMembers?.call ?? Special.Call;
+  const own = findMember(ev, value, name) ?? (rules.functionalInterfaces ? abstractMethod(ev, value) : undefined);
+  if (own) return ev.bounded(() => signaturesOf(ev, ev.valueOf(own)), []);
+  const base = ancestryOf(ev, value.decl).others.find(({ is }) => is === "function");
+  return base ? signaturesOf(ev, substitute(base, value.bindings)) : [];
+}
+
+function abstractMethod(ev: Evaluator, type: Instance): Meaning | undefined {
+  for (const { decl } of ancestryOf(ev, type.decl).classes) {
+    for (const [name, members] of decl.members) {
+      if (members.some((member) => member.has(DeclFlag.Abstract))) return findMember(ev, type, name);
+    }
+  }
+  return undefined;
+}
+
+export function constructorsOf(ev: Evaluator, type: Value): Found[] {
+  if (type.is !== "instance" && type.is !== "variable") return [];
+  const found = findMember(ev, type, type.decl.file.rules.specialMembers?.construct ?? Special.New);
+  return found?.is === "declared" ? (found.groups[0] ?? []).filter(({ decl }) => decl.kind === DeclKind.Function) : [];
+}
+
+const typeArgumentsOf = (ev: Evaluator, { file, expr }: CallSite): Value[] =>
+  expr[1] === 0 ? [] : ev.values(file, expr.slice(0, 3 + (expr[1] as number)) as Expr, 3);
+
+/** Binds a function's variables from a call. Lambdas from `until` on are left out: their types depend on the result. */
+function bindCall(ev: Evaluator, callee: Found, site: CallSite, until = Number.POSITIVE_INFINITY): Map<Decl, Value> {
+  const bindings = new Map<Decl, Value>();
+  const { typeParameters } = callee.decl;
+  typeArgumentsOf(ev, site).forEach((type, i) => {
+    const variable = typeParameters[i];
+    if (variable) bindings.set(variable, type);
+  });
+  argumentsOf(site).forEach((id, position) => {
+    const parameter = position === until ? undefined : parameterFor(callee.decl, site, id, position);
+    if (!parameter || site.file.expr(id)[0] === Op.Spread) return;
+    const pattern: Value = parameter.value
+      ? ev.heldBy({ decl: parameter, bindings: callee.bindings })
+      : { is: "variable", decl: parameter };
+    if (!hasVariables(pattern)) return;
+    const given = ev.value(site.file, id);
+    if (position < until || (given.is !== "function" && given.is !== "object")) infer(ev, pattern, given, bindings);
+  });
+  // What the receiver fixed, or the code around left open, is not this call's to bind.
+  const isOwn = (variable: Decl): boolean =>
+    variable.outer === callee.decl || variable.outer?.kind !== DeclKind.Function;
+  for (const variable of bindings.keys()) if (!isOwn(variable)) bindings.delete(variable);
+  for (const variable of typeParameters) {
+    if (variable.other && !bindings.has(variable)) {
+      const fallback = substitute(ev.value(variable.file, variable.other), callee.bindings);
+      if (isKnown(fallback)) bindings.set(variable, substitute(fallback, bindings));
+    }
+  }
+  return bindings;
+}
+
+function apply(ev: Evaluator, overloads: Found[], site: CallSite): Value {
+  const { found } = chooseOverload(ev, overloads, site);
+  const stated = ev.value(found.decl.file, found.decl.value);
+  const result = substitute(stated, found.bindings);
+  const mayBind = found.decl.parameters.length > 0 || found.decl.typeParameters.length > 0;
+  return mayBind && hasVariables(result)
+    ? substitute(result, withoutFixed(bindCall(ev, found, site), found.bindings))
+    : result;
+}
+
+/** A variable that a receiver brought in, such as the `T` of the caller's own class, stays as it is. */
+function withoutFixed(bindings: Map<Decl, Value>, fixed: Bindings): Bindings {
+  for (const value of fixed.values()) if (value.is === "variable") bindings.delete(value.decl);
+  return bindings;
+}
+
+function construct(ev: Evaluator, type: Value, site: CallSite): Value {
+  if (type.is !== "instance" || type.bindings.size > 0) return type;
+  const stated = typeArgumentsOf(ev, site);
+  if (stated.length > 0) return instanceOf(ev, { is: "class", of: type }, stated);
+  const variables = typeParametersOf(ev, type.decl);
+  if (variables.length === 0) return type;
+  const constructors = constructorsOf(ev, openInstance(ev, type.decl));
+  const bound = constructors.length > 0 ? bindCall(ev, chooseOverload(ev, constructors, site).found, site) : undefined;
+  const defaultOf = (variable: Decl): Value => ev.value(variable.file, variable.other);
+  return instanceOf(
+    ev,
+    { is: "class", of: type },
+    variables.map((variable) => bound?.get(variable) ?? defaultOf(variable)),
+  );
+}
+
+export function resultOfCall(ev: Evaluator, site: CallSite): Value {
+  return mapAlternatives(ev.valueOf(calleeOf(ev, site)), (callee) => {
+    const isNew = site.expr[0] === Op.New;
+    if (callee.is === "class") return mapAlternatives(callee.of, (type) => construct(ev, type, site));
+    if (callee.is === "external" || callee.is === "package") return resultOfLibraryCall(ev, callee, site);
+    const overloads = isNew ? constructorsOf(ev, callee) : signaturesOf(ev, callee);
+    if (overloads.length > 0) return apply(ev, overloads, site);
+    return isNew ? instanceOf(ev, callee, []) : UNKNOWN;
+  });
+}
+
+function resultOfLibraryCall(ev: Evaluator, callee: Value, site: CallSite): Value {
+  const { file, expr } = site;
+  const given = (): boolean => ev.values(file, expr, 3).some((value) => isOurs(value));
+  const isTypeName =
+    callee.is === "external" && !file.rules.staticallyTyped && /(^|\.)[A-Z][a-z]\w*$/.test(callee.name);
+  if (expr[0] === Op.New || isTypeName) {
+    const made = instanceOf(ev, callee, []);
+    return made.is === "external" ? { ...made, holdsOurs: given() } : made;
+  }
+  if (!file.rules.staticallyTyped || (callee.is === "external" && callee.holdsOurs) || given()) return UNKNOWN;
+  return callee.is === "external" ? { ...OPAQUE, module: callee.module } : OPAQUE;
+}
+
+export const resultWithoutArguments = (ev: Evaluator, callee: Value): Value =>
+  mapAlternatives(callee, (one) => {
+    const signature = signaturesOf(ev, one)[0];
+    return signature ? ev.heldBy(signature) : UNKNOWN;
+  });
+
+function chosenSignature(ev: Evaluator, site: CallSite): Found | undefined {
+  if (site.expr[0] !== Op.Call && site.expr[0] !== Op.New) return undefined;
+  for (const callee of alternativesOf(ev.valueOf(calleeOf(ev, site)))) {
+    const made = callee.is === "class" ? callee.of : undefined;
+    const type = made?.is === "instance" && site.expr[1] !== 0 ? construct(ev, made, site) : made;
+    const overloads = type ? constructorsOf(ev, type) : signaturesOf(ev, callee);
+    if (overloads.length > 0) return chooseOverload(ev, overloads, site).found;
+  }
+  return undefined;
+}
+
+export function expectedArgument(ev: Evaluator, site: CallSite, position: number): Value {
+  const callee = chosenSignature(ev, site);
+  const parameter = callee && parameterFor(callee.decl, site, argumentsOf(site)[position] ?? 0, position);
+  if (!callee || !parameter) return UNKNOWN;
+  const type = ev.heldBy({ decl: parameter, bindings: callee.bindings });
+  return substitute(type, withoutFixed(bindCall(ev, callee, site, position), callee.bindings));
+}
+
+export function parameterOf(ev: Evaluator, callable: Value, position: number): Value {
+  return union(
+    alternativesOf(callable).map((one) => {
+      const signature = signaturesOf(ev, one)[0];
+      const parameters = signature?.decl.parameters ?? [];
+      const decl = parameters[position] ?? parameters.findLast((parameter) => parameter.has(DeclFlag.Rest));
+      return signature && decl ? ev.heldBy({ decl, bindings: signature.bindings }) : UNKNOWN;
+    }),
+  );
+}
+
+/** The type that a call asserts of its first argument, if its callee is a guard. */
+export function guardedType(ev: Evaluator, site: CallSite): Value | undefined {
+  const callee = chosenSignature(ev, site);
+  if (!callee?.decl.has(DeclFlag.Guard)) return undefined;
+  const type = substitute(ev.value(callee.decl.file, callee.decl.other), callee.bindings);
+  return hasVariables(type) ? substitute(type, bindCall(ev, callee, site)) : type;
+}

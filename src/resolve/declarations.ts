@@ -1,0 +1,131 @@
+import { type DeclFact, type DeclId, DeclKind, type Expr, type ExprId, type FileFacts } from "../model/facts.ts";
+import { fileKey, hashOfPath } from "../model/keys.ts";
+import type { LanguageRules } from "../model/rules.ts";
+
+const NO_IDS: readonly number[] = [];
+const NO_DECLS: readonly Decl[] = [];
+
+/** A declaration, ready to be walked. */
+export class Decl {
+  readonly name: string;
+  readonly kind: DeclKind;
+  readonly flags: number;
+  /** -1 when it is no node of the graph. */
+  readonly symbol: number;
+  readonly value: ExprId;
+  readonly other: ExprId;
+  readonly bases: readonly ExprId[];
+  readonly opens: readonly ExprId[];
+  readonly reexports: readonly ExprId[];
+  readonly package: string | undefined;
+  private byName: Map<string, Decl[]> | undefined;
+  private parameterList: readonly Decl[] | undefined;
+
+  constructor(
+    readonly file: SourceFile,
+    private readonly id: DeclId,
+    private readonly fact: DeclFact,
+  ) {
+    this.name = fact.name;
+    this.kind = fact.kind;
+    this.flags = fact.flags ?? 0;
+    this.symbol = fact.symbol ?? -1;
+    this.value = fact.value ?? 0;
+    this.other = fact.other ?? 0;
+    this.bases = fact.bases ?? NO_IDS;
+    this.opens = fact.opens ?? NO_IDS;
+    this.reexports = fact.reexports ?? NO_IDS;
+    this.package = fact.package;
+  }
+
+  /** The container that lists it. */
+  get parent(): Decl | undefined {
+    return this.fact.parent === undefined ? undefined : this.file.decl(this.fact.parent);
+  }
+
+  /** The declaration that it is written in. */
+  get outer(): Decl | undefined {
+    const id = this.fact.parent ?? this.fact.within;
+    return id === undefined ? undefined : this.file.decl(id);
+  }
+
+  /** Whether type variables of the code around it can occur in it. */
+  get capturesVariables(): boolean {
+    return this.outer?.kind !== DeclKind.Namespace || this.name === "";
+  }
+
+  get parameters(): readonly Decl[] {
+    this.parameterList ??= this.fact.parameters?.map((id) => this.file.decl(id)) ?? NO_DECLS;
+    return this.parameterList;
+  }
+
+  get typeParameters(): readonly Decl[] {
+    return this.fact.typeParameters?.map((id) => this.file.decl(id)) ?? NO_DECLS;
+  }
+
+  get members(): Map<string, Decl[]> {
+    this.byName ??= Map.groupBy(
+      this.file.membersOf(this.id).filter(({ kind }) => kind !== DeclKind.Extension),
+      ({ name }) => name,
+    );
+    return this.byName;
+  }
+
+  has(flag: number): boolean {
+    return (this.flags & flag) !== 0;
+  }
+}
+
+/** One file's facts. It refers to no other file, so it can be dropped from memory on its own. */
+export class SourceFile {
+  readonly exprs: Expr[];
+  readonly key: number;
+  readonly pathHash: number;
+  /** Where the link with this number keeps the values of this file's expressions. */
+  memoOwner = 0;
+  memoBase = 0;
+  private readonly decls: (Decl | undefined)[];
+  private memberIds: Map<DeclId | undefined, DeclId[]> | undefined;
+  private publishedIds: Map<string, DeclId[]> | undefined;
+
+  constructor(
+    /** Empty for a language's library. */
+    readonly path: string,
+    readonly facts: FileFacts,
+    readonly rules: LanguageRules,
+  ) {
+    this.exprs = facts.exprs;
+    this.key = fileKey(path);
+    this.pathHash = hashOfPath(path);
+    this.decls = new Array(facts.decls.length).fill(undefined);
+  }
+
+  get isLibrary(): boolean {
+    return this.path === "";
+  }
+
+  get root(): Decl {
+    return this.decl(0);
+  }
+
+  expr(id: ExprId): Expr {
+    return this.exprs[id] as Expr;
+  }
+
+  decl(id: DeclId): Decl {
+    const decl = this.decls[id] ?? new Decl(this, id, this.facts.decls[id] as DeclFact);
+    this.decls[id] = decl;
+    return decl;
+  }
+
+  membersOf(id: DeclId): Decl[] {
+    const { decls } = this.facts;
+    this.memberIds ??= Map.groupBy(decls.keys(), (member) => decls[member]?.parent);
+    return (this.memberIds.get(id) ?? NO_IDS).map((member) => this.decl(member));
+  }
+
+  published(name: string): Decl[] {
+    this.publishedIds ??= new Map(this.facts.published.map(([key, ...ids]) => [key, ids]));
+    return (this.publishedIds.get(name) ?? NO_IDS).map((id) => this.decl(id));
+  }
+}

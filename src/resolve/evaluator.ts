@@ -1,0 +1,234 @@
+import { DeclFlag, type DeclId, DeclKind, type Expr, type ExprId, Op } from "../model/facts.ts";
+import { expectedArgument, guardedType, parameterOf, resultOfCall } from "./calls.ts";
+import type { Decl, SourceFile } from "./declarations.ts";
+import { indexInto, memberOf, unwrap } from "./members.ts";
+import { lookUpName, moduleValue } from "./names.ts";
+import type { Project } from "./project.ts";
+import { instanceOf, libraryInstance, narrowed, widest } from "./types.ts";
+import {
+  declared,
+  type Found,
+  instance,
+  isKnown,
+  type Meaning,
+  mapAlternatives,
+  NO_BINDINGS,
+  NOTHING,
+  substitute,
+  UNKNOWN,
+  union,
+  type Value,
+} from "./values.ts";
+
+/** A longer chain of declarations ends as unknown. */
+const MAX_DEPTH = 250;
+/** Steps that one use may take before the rest of it counts as unknown. */
+const STEPS_PER_USE = 20_000;
+
+let lastLink = 0;
+
+/**
+ * Gives expressions their meanings during the link of one file. Nothing that it learns outlives that link, so the
+ * result cannot depend on which files were linked before, even where cycles and limits cut a search short.
+ */
+export class Evaluator {
+  private readonly link = ++lastLink;
+  private readonly meanings = new Map<number, Meaning>();
+  private readonly memos = new Map<object, Map<unknown, unknown>>();
+  private nextBase = 0;
+  private depth = 0;
+  private steps = 0;
+
+  constructor(readonly project: Project) {}
+
+  startUse(): void {
+    this.steps = 0;
+  }
+
+  /** What an expression is bound to, which for a name is its declarations. */
+  meaning(file: SourceFile, id: ExprId): Meaning {
+    if (id <= 1) return id === 0 ? UNKNOWN : NOTHING;
+    if (file.memoOwner !== this.link) {
+      file.memoOwner = this.link;
+      file.memoBase = this.nextBase;
+      this.nextBase += file.exprs.length;
+    }
+    const key = file.memoBase + id;
+    const known = this.meanings.get(key);
+    if (known) return known;
+    if (!this.enter()) return UNKNOWN;
+    // What a cycle finds here.
+    this.meanings.set(key, UNKNOWN);
+    const meaning = this.compute(file, id, file.expr(id));
+    this.meanings.set(key, meaning);
+    this.depth--;
+    return meaning;
+  }
+
+  value(file: SourceFile, id: ExprId): Value {
+    return this.valueOf(this.meaning(file, id));
+  }
+
+  values(file: SourceFile, expr: Expr, from: number): Value[] {
+    const values: Value[] = [];
+    for (let i = from; i < expr.length; i++) values.push(this.value(file, expr[i] as ExprId));
+    return values;
+  }
+
+  valueOf(meaning: Meaning): Value {
+    if (meaning.is !== "declared") return meaning;
+    const { groups } = meaning;
+    return groups.length === 1
+      ? this.valueOfGroup(groups[0] as Found[])
+      : union(groups.map((g) => this.valueOfGroup(g)));
+  }
+
+  /** What a variable or parameter holds, or what a function returns. */
+  heldBy({ decl, bindings }: Found): Value {
+    return substitute(this.value(decl.file, decl.value), bindings);
+  }
+
+  /** Computes `compute(this, key)` once for this link. A cycle finds `whileComputing`. */
+  memo<K, T>(compute: (evaluator: Evaluator, key: K) => T, key: K, whileComputing: T): T {
+    const results = (this.memos.get(compute) ?? new Map<K, T>()) as Map<K, T>;
+    if (results.has(key)) return results.get(key) as T;
+    if (!this.enter()) return whileComputing;
+    this.memos.set(compute, results.set(key, whileComputing));
+    const result = compute(this, key);
+    results.set(key, result);
+    this.depth--;
+    return result;
+  }
+
+  /** Runs a step that may recurse through values, under the same limits as expressions. */
+  bounded<T>(step: () => T, otherwise: T): T {
+    if (!this.enter()) return otherwise;
+    const result = step();
+    this.depth--;
+    return result;
+  }
+
+  private enter(): boolean {
+    if (this.depth >= MAX_DEPTH || ++this.steps > STEPS_PER_USE) return false;
+    this.depth++;
+    return true;
+  }
+
+  private valueOfGroup(group: Found[]): Value {
+    const chosen = group.length === 1 ? group : preferValues(group);
+    const first = chosen[0];
+    if (!first) return UNKNOWN;
+    if (first.decl.kind === DeclKind.Function) return { is: "function", overloads: chosen };
+    return chosen.length === 1 ? this.valueOfOne(first) : union(chosen.map((found) => this.valueOfOne(found)));
+  }
+
+  private valueOfOne(found: Found): Value {
+    const { decl, bindings } = found;
+    switch (decl.kind) {
+      case DeclKind.Namespace:
+        return decl.package === undefined
+          ? { is: "module", decl }
+          : { is: "package", name: decl.package, from: decl.file };
+      case DeclKind.Class:
+        return { is: "class", of: instance(decl, decl.capturesVariables ? bindings : NO_BINDINGS) };
+      case DeclKind.TypeAlias:
+      case DeclKind.Extension:
+        return { is: "class", of: this.heldBy(found) };
+      case DeclKind.TypeParameter:
+        return { is: "class", of: bindings.get(decl) ?? { is: "variable", decl } };
+      case DeclKind.Parameter: {
+        const likely = this.value(decl.file, decl.other);
+        return substitute(isKnown(likely) ? likely : { is: "variable", decl }, bindings);
+      }
+      default:
+        return this.heldBy(found);
+    }
+  }
+
+  private compute(file: SourceFile, id: ExprId, expr: Expr): Meaning {
+    const payload = expr[1];
+    const operand = (expr[2] ?? 0) as ExprId;
+    switch (expr[0]) {
+      case Op.Name:
+      case Op.TypeName:
+      case Op.FunctionName:
+        return lookUpName(this, file, expr);
+      case Op.Decl: {
+        const decl = file.decl(payload as DeclId);
+        return decl.kind === DeclKind.Alias ? this.meaning(file, decl.value) : declared([decl]);
+      }
+      case Op.Import:
+        return moduleValue(this, file, this.project.findModule(file, payload as string));
+      case Op.Package:
+        return { is: "package", name: payload as string, from: file };
+      case Op.Self:
+        return { is: "variable", decl: declOf(file, operand) };
+      case Op.Super: {
+        const decl = declOf(file, operand);
+        return { is: "super", decl, self: { is: "variable", decl } };
+      }
+      case Op.Member:
+        return memberOf(this, this.meaning(file, operand), payload as string, file);
+      case Op.Unwrap:
+        return unwrap(this, this.value(file, operand), payload as string);
+      case Op.Index:
+        return indexInto(this, this.value(file, operand), payload as string, file);
+      case Op.Call:
+      case Op.New:
+        return resultOfCall(this, { file, expr });
+      case Op.Named:
+      case Op.Spread:
+        return this.meaning(file, operand);
+      case Op.Instance:
+        return instanceOf(this, this.meaning(file, operand), this.values(file, expr, 3));
+      case Op.Library:
+        return libraryInstance(this, file, payload as string, this.values(file, expr, 2));
+      case Op.TypeOf:
+        return mapAlternatives(this.value(file, operand), (of) => (isKnown(of) ? { is: "class", of } : of));
+      case Op.Tuple:
+        return { is: "tuple", items: this.values(file, expr, 2), from: file };
+      case Op.Object:
+        return { is: "object", file, expr: id, bindings: NO_BINDINGS };
+      case Op.Union:
+        return union(this.values(file, expr, 2));
+      case Op.First:
+        return this.firstKnown(file, expr);
+      case Op.Argument:
+        return expectedArgument(this, { file, expr: file.expr(operand) }, payload as number);
+      case Op.Parameter:
+        return parameterOf(this, this.value(file, operand), payload as number);
+      case Op.Guarded: {
+        const type = guardedType(this, { file, expr: file.expr(operand) });
+        return type ? narrowed(this, this.value(file, expr[3] as ExprId), type) : this.meaning(file, expr[3] as ExprId);
+      }
+      case Op.Narrowed:
+        return narrowed(this, this.value(file, operand), this.value(file, expr[3] as ExprId));
+      case Op.Widest:
+        return widest(this.value(file, operand), this.value(file, expr[3] as ExprId), file.rules);
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private firstKnown(file: SourceFile, expr: Expr): Value {
+    for (let i = 2; i < expr.length; i++) {
+      const value = this.value(file, expr[i] as ExprId);
+      if (isKnown(value) && !(value.is === "variable" && value.decl.kind === DeclKind.Parameter)) return value;
+    }
+    return UNKNOWN;
+  }
+}
+
+export const declOf = (file: SourceFile, reference: ExprId): Decl => file.decl(file.expr(reference)[1] as DeclId);
+
+export const isTypeOnly = (decl: Decl): boolean =>
+  decl.kind === DeclKind.TypeAlias || decl.kind === DeclKind.TypeParameter || decl.has(DeclFlag.Interface);
+
+/** Of namesakes, those that an expression means: variables, else classes, else functions, else what there is. */
+export function preferValues(group: Found[]): Found[] {
+  for (const kind of [DeclKind.Variable, DeclKind.Class, DeclKind.Function]) {
+    const ofKind = group.filter(({ decl }) => decl.kind === kind && !isTypeOnly(decl));
+    if (ofKind.length > 0) return ofKind;
+  }
+  return group;
+}

@@ -1,0 +1,101 @@
+import { DeclKind, type ExprId, type ImportFact, Op, USE_SIZE } from "../model/facts.ts";
+import { Published } from "../model/keys.ts";
+import { EDGE_KINDS, type EdgeKind } from "../model/kinds.ts";
+import type { FactSource, FileLinks, ModuleImport } from "../model/links.ts";
+import { linkCall } from "./call-edges.ts";
+import type { SourceFile } from "./declarations.ts";
+import { EdgeList, type Origin } from "./edges.ts";
+import { Evaluator, preferValues } from "./evaluator.ts";
+import { linkHierarchy } from "./hierarchy.ts";
+import { Project, type RulesFor } from "./project.ts";
+import { isType } from "./types.ts";
+import { alternativesOf, type Found } from "./values.ts";
+
+export interface Linker {
+  link(path: string): FileLinks;
+}
+
+/** A linker for one state of the project. */
+export function createLinker(source: FactSource, rulesFor: RulesFor): Linker {
+  const project = new Project(source, rulesFor);
+  return {
+    link(path: string): FileLinks {
+      project.startLink();
+      const edges = new EdgeList();
+      const file = project.file(path);
+      if (!file) return { ...edges.finish(), imports: [], reads: [] };
+      const ev = new Evaluator(project);
+      const imports = file.facts.imports.map((entry) => linkImport(ev, edges, file, entry));
+      linkUses(ev, edges, file);
+      linkHierarchy(ev, edges, file);
+      return { ...edges.finish(), imports, reads: [...project.reads] };
+    },
+  };
+}
+
+function linkImport(
+  ev: Evaluator,
+  edges: EdgeList,
+  file: SourceFile,
+  { specifier, line, typeOnly, target }: ImportFact,
+): ModuleImport {
+  ev.startUse();
+  const meaning = ev.meaning(file, target);
+  const inPackage = meaning.is === "package" ? ev.project.publishers(Published.package(meaning.name))[0] : undefined;
+  const named =
+    meaning.is === "module" ? meaning.decl : meaning.is === "declared" ? meaning.groups[0]?.[0]?.decl : undefined;
+  const imported = inPackage === undefined ? named?.file : ev.project.file(inPackage);
+  if (!imported || imported.isLibrary) return { specifier, line, typeOnly, targetPath: null };
+  if (imported !== file) edges.add({ source: 0, line, column: 0 }, "imports", imported.root, false);
+  return { specifier, line, typeOnly, targetPath: imported.path };
+}
+
+function linkUses(ev: Evaluator, edges: EdgeList, file: SourceFile): void {
+  const { uses } = file.facts;
+  for (let i = 0; i < uses.length; i += USE_SIZE) {
+    const kind = EDGE_KINDS[uses[i] as number] as EdgeKind;
+    const id = uses[i + 1] as ExprId;
+    const origin = { source: uses[i + 2] as number, line: uses[i + 3] as number, column: uses[i + 4] as number };
+    ev.startUse();
+    if (kind === "calls") linkCall(ev, edges, { file, expr: file.expr(id) }, origin);
+    else if (kind === "extends" || kind === "implements" || kind === "instantiates")
+      linkType(ev, edges, file, kind, id, origin);
+    else linkMention(ev, edges, file, kind, id, origin);
+  }
+}
+
+/** `id` is a value of the type. */
+function linkType(ev: Evaluator, edges: EdgeList, file: SourceFile, kind: EdgeKind, id: ExprId, origin: Origin): void {
+  for (const type of alternativesOf(ev.value(file, id))) {
+    if (type.is === "instance") edges.add(origin, kind, type.decl, false);
+    else if (type.is === "external") edges.addLibraryUse(origin, type);
+  }
+}
+
+function linkMention(
+  ev: Evaluator,
+  edges: EdgeList,
+  file: SourceFile,
+  kind: EdgeKind,
+  id: ExprId,
+  origin: Origin,
+): void {
+  const meaning = ev.meaning(file, id);
+  if (meaning.is === "module" && kind === "imports" && meaning.decl.file !== file)
+    edges.add(origin, kind, meaning.decl, false);
+  if (meaning.is === "external" && kind === "decorates") edges.addLibraryUse(origin, meaning);
+  if (meaning.is !== "declared") return;
+  const wantsType = kind === "type_of" || kind === "returns" || file.expr(id)[0] === Op.TypeName;
+  for (const group of meaning.groups) {
+    for (const { decl } of kind === "imports" || kind === "exports" ? group : mentioned(group, wantsType)) {
+      const isSelf = decl.file === file && decl.symbol === origin.source;
+      if (!isSelf && decl.kind !== DeclKind.Parameter) edges.add(origin, kind, decl, meaning.inferred);
+    }
+  }
+}
+
+function mentioned(group: Found[], wantsType: boolean): Found[] {
+  if (group.length === 1) return group;
+  const types = wantsType ? group.filter(({ decl }) => isType(decl)) : [];
+  return types.length > 0 ? types : preferValues(group);
+}

@@ -1,0 +1,278 @@
+/** Members of values. */
+import { DeclFlag, DeclKind, type ExprId, Op, Special } from "../model/facts.ts";
+import { ANY_TYPE, Published } from "../model/keys.ts";
+import { resultWithoutArguments } from "./calls.ts";
+import type { Decl, SourceFile } from "./declarations.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { followAliases, moduleMember, moduleValue, packageMember, strongest } from "./names.ts";
+import { ancestryOf, asSequence, boundOf, extensionScope, extensionsOf, partsOf } from "./types.ts";
+import {
+  alternativesOf,
+  type Bindings,
+  type Declared,
+  declared,
+  type External,
+  type Found,
+  type Instance,
+  isKnown,
+  isOurs,
+  type Meaning,
+  mapAlternatives,
+  NOTHING,
+  type ObjectLiteral,
+  OPAQUE,
+  rebind,
+  substitute,
+  UNKNOWN,
+  union,
+  type Value,
+} from "./values.ts";
+
+/** How a member is reached. */
+interface Access {
+  name: string;
+  /** What `this` stands for in it. */
+  self: Value;
+  isStatic: boolean;
+  /** Passes over the class itself. */
+  isSuper: boolean;
+  /** The file that asks, whose language decides which extensions count. */
+  from: SourceFile | undefined;
+}
+
+/** `object.name`, with what can be said when no declaration has that name. */
+export function memberOf(ev: Evaluator, object: Meaning, name: string, from: SourceFile): Meaning {
+  const value = ev.valueOf(object);
+  const found = findMember(ev, value, name, from) ?? mergedMember(ev, object, name);
+  if (found?.is === "declared" && object.is === "declared" && object.inferred) return { ...found, inferred: true };
+  return found ?? mapAlternatives(value, (one) => missingMember(ev, one, name, from));
+}
+
+/** A namespace may share its name with a function or class. */
+function mergedMember(ev: Evaluator, object: Meaning, name: string): Meaning | undefined {
+  if (object.is !== "declared" || object.groups[0]?.length === 1) return undefined;
+  for (const { decl } of object.groups.flat()) {
+    const found = decl.kind === DeclKind.Namespace ? moduleMember(ev, decl, name) : undefined;
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function missingMember(ev: Evaluator, value: Value, name: string, from: SourceFile): Value {
+  const opaque = (holdsOurs: boolean): Value => (holdsOurs ? { ...OPAQUE, holdsOurs } : OPAQUE);
+  switch (value.is) {
+    case "package":
+      return from.rules.qualifiedNames ? { ...value, name: value.name ? `${value.name}.${name}` : name } : UNKNOWN;
+    case "variable":
+      return ev.bounded(
+        () => mapAlternatives(boundOf(ev, value.decl), (one) => missingMember(ev, one, name, from)),
+        UNKNOWN,
+      );
+    case "class":
+      return missingMember(ev, value.of, name, from);
+    case "tuple":
+    case "function":
+      return opaque(true);
+    case "super":
+    case "instance": {
+      const indexed = value.is === "instance" && !from.rules.staticallyTyped && findMember(ev, value, Special.Index);
+      if (indexed && !ancestryOf(ev, value.decl).classes.some(isSequence)) return ev.valueOf(indexed);
+      if (value.decl.file.isLibrary) return opaque(isOurs(value));
+      const { classes, others } = ancestryOf(ev, value.decl);
+      const base = others.find((other): other is External => other.is === "external");
+      if (base) return { ...memberOfExternal(base, name), holdsOurs: true };
+      const isInherited = value.is === "super" || classes.some(({ decl }) => decl.file.isLibrary);
+      return isInherited && others.length === 0 ? opaque(true) : UNKNOWN;
+    }
+    default:
+      return UNKNOWN;
+  }
+}
+
+const isSequence = ({ decl }: Instance): boolean => decl.file.isLibrary && decl.members.has(Special.Element);
+
+function memberOfExternal(value: External, name: string): External {
+  const path = value.name && value.name.length < 100 ? `${value.name}.${name}` : name;
+  return { ...value, name: path, typed: false };
+}
+
+/** The member, if anything declares it. */
+export function findMember(ev: Evaluator, value: Value, name: string, from?: SourceFile): Meaning | undefined {
+  return find(ev, value, { name, self: value, isStatic: false, isSuper: false, from });
+}
+
+function find(ev: Evaluator, value: Value, access: Access): Meaning | undefined {
+  const { name, from } = access;
+  switch (value.is) {
+    case "instance":
+      return inClass(ev, value, access) ?? inAnyExtension(ev, ANY_TYPE, access) ?? throughPointer(ev, value, access);
+    case "class":
+      return find(ev, value.of, { ...access, self: value.of, isStatic: true });
+    case "variable":
+      return ev.bounded(() => find(ev, boundOf(ev, value.decl), access), undefined);
+    case "super":
+      return find(ev, boundOf(ev, value.decl), { ...access, self: value.self, isSuper: true });
+    case "module":
+      return moduleMember(ev, value.decl, name);
+    case "package": {
+      const { rules } = value.from;
+      const nested = rules.findSubmodule?.({ package: value.name }, name, ev.project);
+      const found = nested ? moduleValue(ev, value.from, nested) : packageMember(ev, value.name, name);
+      return found ?? standardMember(ev, value.from, value.name, name);
+    }
+    case "external": {
+      const shaped = from && !value.typed ? standardMember(ev, from, value.module, name) : undefined;
+      const extended = value.typed
+        ? inAnyExtension(ev, value.name.slice(value.name.lastIndexOf(".") + 1), access)
+        : undefined;
+      return shaped ?? extended ?? inAnyExtension(ev, ANY_TYPE, access) ?? memberOfExternal(value, name);
+    }
+    case "object":
+      return inObject(ev, value, name);
+    case "tuple":
+      return value.items[Number(name)] ?? find(ev, asSequence(ev, value), access);
+    case "union": {
+      const isOwn = access.self === value;
+      return combine(
+        value.members.map((one) => find(ev, one, isOwn ? { ...access, self: one } : access)),
+        ev,
+      );
+    }
+    default:
+      return undefined;
+  }
+}
+
+function standardMember(ev: Evaluator, from: SourceFile, module: string, name: string): Meaning | undefined {
+  const decls = from.rules.standardModules?.test(module) && ev.project.library(from.rules).root.members.get(name);
+  return decls ? declared(decls) : undefined;
+}
+
+/** The members of a union's alternatives as one meaning. */
+function combine(all: (Meaning | undefined)[], ev: Evaluator): Meaning | undefined {
+  const found = all.filter((meaning) => meaning !== undefined);
+  const named = found.filter((meaning) => meaning.is === "declared");
+  if (found.length <= 1) return found[0];
+  if (named.length === 0) return union(found.map((meaning) => ev.valueOf(meaning)));
+  const groups = named.flatMap((meaning) => meaning.groups);
+  return { is: "declared", groups, inferred: true, partial: named.some(({ partial }) => partial) };
+}
+
+function inClass(ev: Evaluator, receiver: Instance, access: Access): Meaning | undefined {
+  const { classes, others } = ancestryOf(ev, receiver.decl);
+  const inheritsOverloads = receiver.decl.file.rules.distinctOverloads && access.name !== Special.New;
+  const found: Found[] = [];
+  let otherSide: Found[] | undefined;
+  for (let i = access.isSuper ? 1 : 0; i < classes.length; i++) {
+    const own = declaredIn(ev, classes[i] as Instance, receiver, access);
+    if (own.length === 0) continue;
+    // A class may have a static and an instance member of one name.
+    const side = inheritsOverloads ? own : own.filter(({ decl }) => decl.has(DeclFlag.Static) === access.isStatic);
+    if (side.length === 0) otherSide ??= own;
+    for (const one of side) found.push(one);
+    if (found.length > 0 && !inheritsOverloads) break;
+  }
+  const members = found.length > 0 ? found : otherSide;
+  if (members?.[0]?.decl.kind === DeclKind.Alias)
+    return followAliases(
+      ev,
+      members.map(({ decl }) => decl),
+    );
+  if (members) return strongest({ is: "declared", groups: [members], inferred: !access.isStatic, partial: false });
+  for (const other of others) {
+    const base = substitute(other, receiver.bindings);
+    const inherited = base.is === "external" ? undefined : ev.bounded(() => find(ev, base, access), undefined);
+    if (inherited) return inherited;
+  }
+  return undefined;
+}
+
+/** The members of that name that one class of the receiver's ancestry declares, itself or through extensions. */
+function declaredIn(ev: Evaluator, ancestor: Instance, receiver: Instance, { name, self, from }: Access): Found[] {
+  const seen = (): Instance =>
+    ancestor.decl === receiver.decl ? receiver : (substitute(ancestor, receiver.bindings) as Instance);
+  const found: Found[] = [];
+  const add = (owner: Decl, outer: () => Bindings): void => {
+    const decls = owner.members.get(name);
+    if (!decls) return;
+    const bindings = new Map(outer()).set(owner, self);
+    for (const decl of decls) found.push({ decl, bindings });
+  };
+  for (const part of partsOf(ev, ancestor.decl)) add(part, () => seen().bindings);
+
+  const scope = extensionScope(ancestor.decl, from);
+  const isOpen = found.every(({ decl }) => decl.has(DeclFlag.Prototype) || decl.file.rules.distinctOverloads);
+  if (scope !== undefined && isOpen) {
+    const key = Published.extensionMember(scope, ancestor.decl.name, name);
+    if (ev.project.publishers(key).length === 0) return found;
+    for (const extension of extensionsOf(ev, seen(), key)) add(extension.decl, () => extension.bindings);
+  }
+  return found;
+}
+
+/** Extensions of a type that the project does not declare, which only its name can match. */
+function inAnyExtension(ev: Evaluator, type: string, { name, self, from }: Access): Declared | undefined {
+  if (from?.rules.extensions !== "project") return undefined;
+  const found = ev.project.published(Published.extensionMember("", type, name)).flatMap((extension) => {
+    const extended = ev.value(extension.file, extension.value);
+    if (extended.is === "instance") return [];
+    const bindings = new Map([[extension, self]]);
+    if (extended.is === "variable") bindings.set(extended.decl, self);
+    return (extension.members.get(name) ?? []).map((decl) => ({ decl, bindings }));
+  });
+  return found.length > 0 ? { is: "declared", groups: [found], inferred: true, partial: false } : undefined;
+}
+
+function throughPointer(ev: Evaluator, value: Instance, access: Access): Meaning | undefined {
+  if (!value.decl.file.rules.staticallyTyped || access.name.startsWith("[")) return undefined;
+  const target = inClass(ev, value, { ...access, name: Special.Deref, from: undefined });
+  return target && ev.bounded(() => findMember(ev, ev.valueOf(target), access.name, access.from), undefined);
+}
+
+function inObject(ev: Evaluator, { file, expr, bindings }: ObjectLiteral, name: string): Meaning | undefined {
+  const entries = file.expr(expr);
+  for (let i = entries.length - 1; i >= 2; i--) {
+    const id = entries[i] as ExprId;
+    const [op, key] = file.expr(id);
+    const spread = (): Meaning | undefined => findMember(ev, ev.value(file, id), name);
+    const found = op === Op.Spread ? ev.bounded(spread, undefined) : key === name ? ev.meaning(file, id) : undefined;
+    if (!found || (op === Op.Spread && found.is === "external")) continue;
+    if (found.is !== "declared") return substitute(found, bindings);
+    return { ...found, groups: found.groups.map((group) => group.map((one) => rebind(one, bindings))) };
+  }
+  return undefined;
+}
+
+export function unwrap(ev: Evaluator, value: Value, name: string): Value {
+  return mapAlternatives(value, (one) => {
+    // What is awaited or unwrapped depends on what the variable is bound to later.
+    const found = one.is === "instance" || one.is === "variable" ? findMember(ev, one, name) : undefined;
+    if (!found || found.is === "external") return one.is === "external" && one.holdsOurs ? UNKNOWN : one;
+    const held = ev.valueOf(found);
+    return name === Special.Await && held !== one ? ev.bounded(() => unwrap(ev, held, name), UNKNOWN) : held;
+  });
+}
+
+/** `value[key]`; the key is empty unless it is a literal. */
+export function indexInto(ev: Evaluator, value: Value, key: string, from: SourceFile): Meaning {
+  const method = from.rules.specialMembers?.index;
+  const named = key && (value.is === "tuple" || !method) ? findMember(ev, value, key) : undefined;
+  if (named && (named.is !== "external" || value.is !== "tuple")) return named.is === "external" ? UNKNOWN : named;
+  return union(alternativesOf(value).map((one) => elementAt(ev, one, method)));
+}
+
+function elementAt(ev: Evaluator, value: Value, method: string | undefined): Value {
+  if (value.is === "nothing") return NOTHING;
+  // A subscript of a class or function gives it type arguments.
+  if (value.is === "function" || (value.is === "class" && method !== undefined)) return value;
+  if (value.is === "object") return union(ev.values(value.file, value.file.expr(value.expr).slice(0, 18) as never, 2));
+  const element = findMember(ev, value, Special.Index);
+  if (element && element.is !== "external") return ev.valueOf(element);
+  const getter = method === undefined ? undefined : findMember(ev, value, method);
+  const result = getter ? resultWithoutArguments(ev, ev.valueOf(getter)) : UNKNOWN;
+  return isKnown(result) && result.is !== "external"
+    ? result
+    : value.is === "external" && !value.holdsOurs && method === undefined
+      ? OPAQUE
+      : result;
+}

@@ -1,0 +1,193 @@
+/** Names in scopes, modules and packages. */
+import { DeclFlag, DeclKind, type Expr, type ExprId, Op, Special } from "../model/facts.ts";
+import { exportedNameKey, Published, topLevelKey } from "../model/keys.ts";
+import type { ModuleTarget } from "../model/rules.ts";
+import type { Decl, SourceFile } from "./declarations.ts";
+import { declOf, type Evaluator } from "./evaluator.ts";
+import { findMember } from "./members.ts";
+import {
+  type Declared,
+  declared,
+  external,
+  type Found,
+  type Meaning,
+  NO_BINDINGS,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
+
+type Accepts = (decl: Decl) => boolean;
+
+const ACCEPTS: Record<number, Accepts> = {
+  [Op.Name]: () => true,
+  [Op.TypeName]: ({ kind }) => kind !== DeclKind.Function && kind !== DeclKind.Variable,
+  [Op.FunctionName]: ({ kind }) => kind === DeclKind.Function,
+};
+
+export function moduleValue(ev: Evaluator, from: SourceFile, target: ModuleTarget): Value {
+  if ("package" in target) return { is: "package", name: target.package, from };
+  if ("library" in target) return external(target.library, "");
+  const file = "file" in target ? ev.project.file(target.file) : undefined;
+  return file ? { is: "module", decl: file.root } : UNKNOWN;
+}
+
+export function lookUpName(ev: Evaluator, file: SourceFile, expr: Expr): Meaning {
+  const name = expr[1] as string;
+  const accepts = ACCEPTS[expr[0]] as Accepts;
+  const innermost = expr.length > 2 ? declOf(file, expr[2] as ExprId) : file.root;
+  for (let container: Decl | undefined = innermost; container; container = container.outer) {
+    if (container !== innermost && container.kind !== DeclKind.Namespace && !container.has(DeclFlag.Lexical)) continue;
+    const found = inContainer(ev, container, name, accepts);
+    if (found) return found;
+  }
+  for (const target of file.rules.outerScopes?.(name, file.path, ev.project) ?? []) {
+    if ("missing" in target) return UNKNOWN;
+    const found = only(findMember(ev, moduleValue(ev, file, target), name), accepts);
+    if (found) return found;
+  }
+  const builtIn = ev.project.library(file.rules).root.members.get(name);
+  if (builtIn) return declared(builtIn);
+  return file.rules.qualifiedNames ? { is: "package", name, from: file } : external("", name);
+}
+
+function inContainer(ev: Evaluator, container: Decl, name: string, accepts: Accepts): Meaning | undefined {
+  const { file } = container;
+  if (container.kind !== DeclKind.Namespace) {
+    // Its own members come first and without a walk of its bases, which may be what is being looked up.
+    const own = container.kind === DeclKind.Class ? container.members.get(name)?.filter(accepts) : undefined;
+    if (own?.some(({ kind }) => kind === DeclKind.Class)) return followAliases(ev, own);
+    const member = only(findMember(ev, { is: "variable", decl: container }, name), accepts);
+    return member?.is === "declared" ? { ...member, inferred: false } : undefined;
+  }
+  const own = membersNamed(ev, container, name).filter((decl) => !decl.has(DeclFlag.ExportOnly));
+  // Overloads and definitions may lie in other files of the package.
+  const isWhole = !own.some((decl) => decl.has(DeclFlag.Prototype) || isSharedOverload(decl));
+  const local = only(followAliases(ev, own), accepts);
+  if (local && isWhole) return local;
+
+  for (let scope = container.package; scope !== undefined; scope = outerPackage(file, scope)) {
+    const found = only(packageMember(ev, scope, name), accepts);
+    if (found) return found;
+  }
+  if (local) return local;
+  for (const id of container.opens) {
+    const found = only(findMember(ev, ev.value(file, id), name), accepts);
+    if (found && found.is !== "external") return found;
+  }
+  return undefined;
+}
+
+const isSharedOverload = (decl: Decl): boolean =>
+  decl.kind === DeclKind.Function && decl.file.rules.distinctOverloads === true && !decl.has(DeclFlag.FileLocal);
+
+function outerPackage(file: SourceFile, name: string): string | undefined {
+  return file.rules.outerPackagesInScope && name ? name.slice(0, Math.max(0, name.lastIndexOf("."))) : undefined;
+}
+
+/** Undefined when nothing acceptable is left. */
+function only(meaning: Meaning | undefined, accepts: Accepts): Meaning | undefined {
+  if (meaning?.is !== "declared" || meaning.groups.every((group) => group.every(({ decl }) => accepts(decl))))
+    return meaning;
+  const groups = meaning.groups.map((group) => group.filter(({ decl }) => accepts(decl))).filter((g) => g.length > 0);
+  return groups.length > 0 ? { ...meaning, groups } : undefined;
+}
+
+function membersNamed(ev: Evaluator, namespace: Decl, name: string): readonly Decl[] {
+  ev.project.reads.add(topLevelKey(namespace.file.pathHash, name));
+  return namespace.members.get(name) ?? [];
+}
+
+/** Namesakes as one meaning, with each import or export replaced by what it names. */
+export function followAliases(ev: Evaluator, decls: readonly Decl[]): Meaning | undefined {
+  if (decls.length === 0) return undefined;
+  const found: Found[] = [];
+  let other: Meaning | undefined;
+  let inferred = false;
+  let partial = false;
+  for (const decl of decls) {
+    const target = decl.kind === DeclKind.Alias ? ev.meaning(decl.file, decl.value) : undefined;
+    if (!target) found.push({ decl, bindings: NO_BINDINGS });
+    else if (target.is === "declared") {
+      for (const one of target.groups.flat()) if (!found.some((known) => known.decl === one.decl)) found.push(one);
+      inferred ||= target.inferred;
+      partial ||= target.partial;
+    } else if (!other || other.is === "unknown") other = target;
+  }
+  return found.length > 0 ? strongest({ is: "declared", groups: [found], inferred, partial }) : other;
+}
+
+/** Drops prototypes and declarations of other builds, where something else has the name. */
+export function strongest(meaning: Declared): Declared {
+  const [group = []] = meaning.groups;
+  const weak = DeclFlag.Prototype | DeclFlag.Fallback;
+  if (group.length === 1 || !group.some(({ decl }) => decl.has(weak))) return meaning;
+  const strong = group.filter(({ decl }) => !decl.has(weak));
+  if (strong.length === 0) return meaning;
+  return { ...meaning, groups: [strong], partial: group.some(({ decl }) => decl.has(DeclFlag.Fallback)) };
+}
+
+export function packageMember(ev: Evaluator, packageName: string, name: string): Meaning | undefined {
+  return followAliases(ev, ev.project.published(Published.member(packageName, name)));
+}
+
+function ownExport(ev: Evaluator, module: Decl, name: string): Meaning | undefined {
+  const exported = membersNamed(ev, module, name).filter((decl) => decl.has(DeclFlag.Exported));
+  const meaning = followAliases(ev, exported);
+  // `from . import jobs` in a package's own file names the submodule, not itself.
+  return meaning?.is === "unknown" ? (submodule(ev, module, name) ?? meaning) : meaning;
+}
+
+function submodule(ev: Evaluator, module: Decl, name: string): Value | undefined {
+  const { file } = module;
+  const target = module === file.root ? file.rules.findSubmodule?.({ file: file.path }, name, ev.project) : undefined;
+  return target && moduleValue(ev, file, target);
+}
+
+/** What a module offers under a name. */
+export function moduleMember(ev: Evaluator, module: Decl, name: string): Meaning | undefined {
+  const found = ownExport(ev, module, name) ?? submodule(ev, module, name) ?? reexported(ev, module, name);
+  if (found || name === Special.ModuleValue) return found;
+  const whole = ownExport(ev, module, Special.ModuleValue);
+  if (!whole) return undefined;
+  return (
+    ev.bounded(() => findMember(ev, ev.valueOf(whole), name), undefined) ?? (name === "default" ? whole : undefined)
+  );
+}
+
+const activeSearches = (): Set<string> => new Set();
+
+function reexported(ev: Evaluator, module: Decl, name: string): Meaning | undefined {
+  const { project } = ev;
+  if (module.reexports.length === 0 || name === "default" || name === Special.ModuleValue) return undefined;
+  if (module !== module.file.root) return throughEach(ev, module, name);
+
+  const barrel = project.barrel(module.file);
+  project.reads.add(exportedNameKey(name));
+  for (const path of barrel.exporters.get(name) ?? []) {
+    const file = project.file(path);
+    const found = file && ownExport(ev, file.root, name);
+    if (found && found.is !== "unknown") return found;
+  }
+  for (const path of barrel.indirect) {
+    const file = project.file(path);
+    const found = file && throughEach(ev, file.root, name);
+    if (found) return found;
+  }
+  return barrel.library === undefined ? undefined : external(barrel.library, name);
+}
+
+function throughEach(ev: Evaluator, module: Decl, name: string): Meaning | undefined {
+  // Modules may re-export each other in a ring.
+  const active = ev.memo(activeSearches, module, new Set<string>());
+  if (active.has(name)) return undefined;
+  active.add(name);
+  let found: Meaning | undefined;
+  for (const id of module.reexports) {
+    const next = ev.bounded(() => findMember(ev, ev.value(module.file, id), name), undefined);
+    if (!next || next.is === "external") continue;
+    found = next;
+    break;
+  }
+  active.delete(name);
+  return found;
+}

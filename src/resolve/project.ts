@@ -1,0 +1,136 @@
+import { DeclFlag, type FileFacts, Op } from "../model/facts.ts";
+import { fileKey, publishedKey } from "../model/keys.ts";
+import type { FactSource } from "../model/links.ts";
+import type { LanguageRules, ModuleTarget, ProjectFiles } from "../model/rules.ts";
+import { type Decl, SourceFile } from "./declarations.ts";
+import { readLibrary } from "./library.ts";
+
+export type RulesFor = (language: string) => LanguageRules | undefined;
+
+/** All that a file offers through chains of plain re-exports. */
+export interface Barrel {
+  /** The files that export each name. */
+  exporters: Map<string, string[]>;
+  /** Files with a re-export that is more than a module's name. */
+  indirect: string[];
+  /** A library that is re-exported, and may hold any name. */
+  library: string | undefined;
+}
+
+interface Shared {
+  value: unknown;
+  reads: number[];
+  /** The set that these reads were last added to. */
+  readBy: Set<number> | undefined;
+}
+
+const NO_RULES: LanguageRules = { findModule: () => ({ missing: true }), library: "" };
+const files = new WeakMap<FileFacts, SourceFile>();
+const libraries = new WeakMap<LanguageRules, SourceFile>();
+
+/** The project as one sync sees it. It notes every key that the current link reads. */
+export class Project implements ProjectFiles {
+  reads = new Set<number>();
+  private readonly cache = new Map<string, Shared>();
+  /** Keeps a file's identity steady during one link, whatever the source's cache drops. */
+  private readonly inUse = new Map<string, SourceFile | undefined>();
+
+  constructor(
+    private readonly source: FactSource,
+    private readonly rulesFor: RulesFor,
+  ) {}
+
+  startLink(): void {
+    this.reads = new Set();
+    this.inUse.clear();
+  }
+
+  file(path: string): SourceFile | undefined {
+    const file = this.inUse.get(path) ?? this.load(path);
+    this.reads.add(file?.key ?? fileKey(path));
+    return file;
+  }
+
+  has(path: string): boolean {
+    return this.file(path) !== undefined;
+  }
+
+  manifest(path: string): unknown {
+    return this.file(path)?.facts.manifest;
+  }
+
+  publishers(name: string): readonly string[] {
+    return this.shared(`publishers ${name}`, () => {
+      this.reads.add(publishedKey(name));
+      return this.source.publishers(name);
+    });
+  }
+
+  published(name: string): Decl[] {
+    return this.publishers(name).flatMap((path) => this.file(path)?.published(name) ?? []);
+  }
+
+  shared<T>(key: string, compute: () => T): T {
+    let entry = this.cache.get(key);
+    if (!entry) {
+      const outer = this.reads;
+      this.reads = new Set();
+      entry = { value: compute(), reads: [...this.reads], readBy: undefined };
+      this.reads = outer;
+      this.cache.set(key, entry);
+    }
+    if (entry.reads.length === 1) this.reads.add(entry.reads[0] as number);
+    else if (entry.readBy !== this.reads) {
+      for (const read of entry.reads) this.reads.add(read);
+      entry.readBy = entry.reads.length > 64 ? this.reads : undefined;
+    }
+    return entry.value as T;
+  }
+
+  library(rules: LanguageRules): SourceFile {
+    const library = libraries.get(rules) ?? new SourceFile("", readLibrary(rules.library), rules);
+    libraries.set(rules, library);
+    return library;
+  }
+
+  findModule(from: SourceFile, specifier: string): ModuleTarget {
+    return from.rules.findModule(specifier, from.path, this);
+  }
+
+  barrel(start: SourceFile): Barrel {
+    return this.shared(`barrel ${start.path}`, () => {
+      const barrel: Barrel = { exporters: new Map(), indirect: [], library: undefined };
+      const reached = new Set([start]);
+      for (const file of reached) {
+        if (file !== start) addExports(barrel, file);
+        for (const id of file.root.reexports) {
+          const [op, specifier] = file.expr(id);
+          const target = op === Op.Import ? this.findModule(file, specifier as string) : undefined;
+          const next = target && "file" in target ? this.file(target.file) : undefined;
+          if (next) reached.add(next);
+          else if (target && "library" in target) barrel.library ??= target.library;
+          else if (!barrel.indirect.includes(file.path)) barrel.indirect.push(file.path);
+        }
+      }
+      return barrel;
+    });
+  }
+
+  private load(path: string): SourceFile | undefined {
+    const facts = this.source.facts(path);
+    if (!facts) return undefined;
+    const file = files.get(facts) ?? new SourceFile(path, facts, this.rulesFor(facts.language) ?? NO_RULES);
+    files.set(facts, file);
+    this.inUse.set(path, file);
+    return file;
+  }
+}
+
+function addExports({ exporters }: Barrel, file: SourceFile): void {
+  for (const [name, decls] of file.root.members) {
+    if (!decls.some((decl) => decl.has(DeclFlag.Exported))) continue;
+    const paths = exporters.get(name);
+    if (paths) paths.push(file.path);
+    else exporters.set(name, [file.path]);
+  }
+}

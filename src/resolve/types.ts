@@ -1,0 +1,229 @@
+/** From types to their values, and the ancestry of classes. */
+import { DeclKind, Special } from "../model/facts.ts";
+import { Published } from "../model/keys.ts";
+import type { LanguageRules } from "../model/rules.ts";
+import type { Decl, SourceFile } from "./declarations.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { infer } from "./inference.ts";
+import { moduleMember } from "./names.ts";
+import {
+  alternativesOf,
+  type Bindings,
+  external,
+  type Found,
+  type Instance,
+  instance,
+  isKnown,
+  isOurs,
+  type Meaning,
+  mapAlternatives,
+  NO_BINDINGS,
+  substitute,
+  UNKNOWN,
+  union,
+  type Value,
+} from "./values.ts";
+
+const MAX_ANCESTORS = 64;
+
+export interface Ancestry {
+  /** The class itself, then its bases in lookup order, in terms of its own type variables. */
+  classes: Instance[];
+  /** Bases that are no classes: library types without a shape, function types, unknowns. */
+  others: Value[];
+}
+
+export const isType = ({ kind }: Decl): boolean =>
+  kind === DeclKind.Class || kind === DeclKind.TypeAlias || kind === DeclKind.TypeParameter;
+
+/** A value of the type that `type` names. */
+export function instanceOf(ev: Evaluator, type: Meaning, args: Value[]): Value {
+  switch (type.is) {
+    case "declared": {
+      const types = type.groups.flat().filter(({ decl }) => isType(decl));
+      if (types.length === 0) return ev.bounded(() => instanceOf(ev, ev.valueOf(type), args), UNKNOWN);
+      return union(withArity(types, args.length).map((found) => instanceOfDecl(ev, found, args)));
+    }
+    case "class":
+      return type.of.is === "instance" && args.length > 0 ? instanceOfDecl(ev, type.of, args) : type.of;
+    case "union":
+      return mapAlternatives(type, (member) => instanceOf(ev, member, args));
+    case "external":
+      return { ...type, typed: true, holdsOurs: args.some((arg) => isOurs(arg)) };
+    case "package": {
+      const dot = type.name.lastIndexOf(".");
+      return instanceOf(ev, external(type.name.slice(0, Math.max(0, dot)), type.name.slice(dot + 1)), args);
+    }
+    case "module": {
+      const whole = moduleMember(ev, type.decl, Special.ModuleValue);
+      return whole ? ev.bounded(() => instanceOf(ev, whole, args), UNKNOWN) : UNKNOWN;
+    }
+    case "function": {
+      // A constructor function, with the class that its prototype's members make.
+      const own = type.overloads[0]?.decl;
+      const prototype = own?.parent?.members.get(own.name)?.find(({ kind }) => kind === DeclKind.Class);
+      return prototype ? instance(prototype) : UNKNOWN;
+    }
+    case "instance": {
+      const signature = type.decl.name === "" ? type.decl.members.get(Special.New)?.[0] : undefined;
+      return signature ? ev.heldBy({ decl: signature, bindings: type.bindings }) : UNKNOWN;
+    }
+    case "variable":
+      return type.decl.kind === DeclKind.TypeParameter
+        ? ev.bounded(() => instanceOf(ev, boundOf(ev, type.decl), args), UNKNOWN)
+        : UNKNOWN;
+    default:
+      return type.is === "nothing" ? type : UNKNOWN;
+  }
+}
+
+/** Where `Task` and `Task<T>` are two types, the one that the arguments fit. */
+function withArity(types: Found[], count: number): Found[] {
+  const fitting = types.length > 1 ? types.filter(({ decl }) => decl.typeParameters.length === count) : types;
+  return fitting.length > 0 ? fitting : types;
+}
+
+function instanceOfDecl(ev: Evaluator, { decl, bindings: outer }: Found, args: Value[]): Value {
+  if (decl.kind === DeclKind.TypeParameter) return outer.get(decl) ?? { is: "variable", decl };
+  const parameters = typeParametersOf(ev, decl);
+  let bindings = decl.capturesVariables ? outer : NO_BINDINGS;
+  if (parameters.length > 0) {
+    const bound = new Map(bindings);
+    parameters.forEach((parameter, i) => {
+      const arg = args[i] ?? substitute(ev.value(parameter.file, parameter.other), bound);
+      if (arg.is !== "unknown") bound.set(parameter, arg);
+    });
+    bindings = bound;
+  }
+  return decl.kind === DeclKind.Class
+    ? instance(partsOf(ev, decl)[0] ?? decl, bindings)
+    : ev.heldBy({ decl, bindings });
+}
+
+export function libraryInstance(ev: Evaluator, from: SourceFile, name: string, args: Value[]): Value {
+  const decl = ev.project.library(from.rules).root.members.get(name)?.find(isType);
+  return decl ? instanceOfDecl(ev, { decl, bindings: NO_BINDINGS }, args) : instanceOf(ev, external("", name), args);
+}
+
+export function typeParametersOf(ev: Evaluator, decl: Decl): readonly Decl[] {
+  const stated = decl.typeParameters;
+  return stated.length > 0 || !decl.file.rules.implicitTypeParameters ? stated : ev.memo(mentionedVariables, decl, []);
+}
+
+function mentionedVariables(ev: Evaluator, decl: Decl): Decl[] {
+  const variables = new Set<Decl>();
+  const collect = (value: Value, depth: number): void => {
+    if (value.is === "variable" && value.decl.kind === DeclKind.TypeParameter) variables.add(value.decl);
+    const parts = value.is === "instance" ? value.bindings.values() : value.is === "union" ? value.members : [];
+    if (depth < 3) for (const part of parts) collect(part, depth + 1);
+  };
+  for (const id of [...decl.bases, decl.value]) collect(ev.value(decl.file, id), 0);
+  return [...variables];
+}
+
+/** A class with its own type variables left open. */
+export const openInstance = (ev: Evaluator, decl: Decl): Instance =>
+  instance(decl, new Map(typeParametersOf(ev, decl).map((variable) => [variable, { is: "variable", decl: variable }])));
+
+/** What is known of a variable that nothing has bound. */
+export function boundOf(ev: Evaluator, variable: Decl): Value {
+  if (variable.kind === DeclKind.Class) return openInstance(ev, variable);
+  return variable.kind === DeclKind.Parameter ? UNKNOWN : ev.value(variable.file, variable.value);
+}
+
+/** The declarations that together make a class. */
+export function partsOf(ev: Evaluator, decl: Decl): readonly Decl[] {
+  return decl.package === undefined ? [decl] : ev.memo(mergedParts, decl, [decl]);
+}
+
+function mergedParts(ev: Evaluator, decl: Decl): Decl[] {
+  const parts = ev.project.published(decl.package ?? "").filter(({ kind }) => kind === DeclKind.Class);
+  return parts.length > 0 ? parts : [decl];
+}
+
+/** Under which scope the extensions of a class are published, if it can have any. */
+export function extensionScope(decl: Decl, from: SourceFile = decl.file): string | undefined {
+  const { extensions } = from.rules;
+  if (!extensions || decl.name === "") return undefined;
+  return extensions === "project" ? "" : decl.file.root.package;
+}
+
+/** The extensions published under `key` that apply to `type`, each with its own variables bound. */
+export function extensionsOf(ev: Evaluator, type: Instance, key: string): Found[] {
+  return ev.project.published(key).flatMap((decl) => {
+    const extended = ev.value(decl.file, decl.value);
+    const applies = alternativesOf(extended).some((one) => one.is === "instance" && one.decl === type.decl);
+    if (!applies) return [];
+    const bindings = new Map<Decl, Value>();
+    if (type.bindings.size > 0) infer(ev, extended, type, bindings);
+    return { decl, bindings };
+  });
+}
+
+export function directBases(ev: Evaluator, decl: Decl): Value[] {
+  const basesOf = ({ decl: part, bindings }: Found): Value[] =>
+    part.bases.flatMap((id) => alternativesOf(substitute(ev.value(part.file, id), bindings)));
+  const parts: Found[] = partsOf(ev, decl).map((part) => ({ decl: part, bindings: NO_BINDINGS }));
+  const scope = decl.file.rules.extensions === "project" ? extensionScope(decl) : undefined;
+  if (scope !== undefined) {
+    parts.push(...extensionsOf(ev, openInstance(ev, decl), Published.extensionMember(scope, decl.name, "")));
+  }
+  return parts.flatMap(basesOf);
+}
+
+export const ancestryOf = (ev: Evaluator, decl: Decl): Ancestry =>
+  ev.memo(linearise, decl, { classes: [instance(decl)], others: [] });
+
+/** Depth first, with a shared base after all that derive from it. That is C3's order for the usual hierarchies. */
+function linearise(ev: Evaluator, decl: Decl): Ancestry {
+  const classes = new Map<Decl, Instance>([[decl, openInstance(ev, decl)]]);
+  const others: Value[] = [];
+  for (const stated of directBases(ev, decl)) {
+    const base = stated.is === "variable" ? boundOf(ev, stated.decl) : stated;
+    if (base.is !== "instance") {
+      if (base.is !== "nothing") others.push(base);
+      continue;
+    }
+    const inherited = ancestryOf(ev, base.decl);
+    for (const ancestor of inherited.classes) {
+      if (ancestor.decl === decl || classes.size >= MAX_ANCESTORS) continue;
+      const earlier = classes.get(ancestor.decl);
+      classes.delete(ancestor.decl);
+      classes.set(ancestor.decl, earlier ?? (substitute(ancestor, base.bindings) as Instance));
+    }
+    for (const other of inherited.others.slice(0, 8)) others.push(substitute(other, base.bindings));
+  }
+  return { classes: [...classes.values()], others };
+}
+
+/** How `value` binds the variables of `ancestor`, if it descends from it. */
+export function asAncestor(ev: Evaluator, value: Instance, ancestor: Decl): Bindings | undefined {
+  if (value.decl === ancestor) return value.bindings;
+  const found = ancestryOf(ev, value.decl).classes.find(({ decl }) => decl === ancestor);
+  return found && (substitute(found, value.bindings) as Instance).bindings;
+}
+
+/** The alternatives of `value` that are of `type`; the type itself when none is. */
+export function narrowed(ev: Evaluator, value: Value, type: Value): Value {
+  if (!isKnown(type)) return value;
+  const kept = alternativesOf(value).filter(
+    (one) =>
+      one.is === "instance" &&
+      alternativesOf(type).some((wanted) => wanted.is === "instance" && asAncestor(ev, one, wanted.decl)),
+  );
+  return kept.length > 0 ? union(kept) : type;
+}
+
+/** Of two operands, the one that the other converts to. Text, which converts to nothing, absorbs anything. */
+export function widest(left: Value, right: Value, { conversions }: LanguageRules): Value {
+  const targetsOf = (value: Value): readonly string[] | undefined =>
+    value.is === "instance" && value.decl.file.isLibrary ? conversions?.[value.decl.name] : undefined;
+  const text = [left, right].find((operand) => targetsOf(operand)?.length === 0);
+  if (text) return text;
+  if (left.is !== "instance" || right.is !== "instance") return UNKNOWN;
+  return targetsOf(left)?.includes(right.decl.name) ? right : left;
+}
+
+/** A tuple as the library's list type. */
+export const asSequence = (ev: Evaluator, tuple: Value & { is: "tuple" }): Value =>
+  libraryInstance(ev, tuple.from, tuple.from.rules.sequenceType ?? "", [union(tuple.items)]);

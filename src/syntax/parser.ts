@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { Language, Parser } from "web-tree-sitter";
+import runtimeFile from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
+import { GRAMMAR_FILES, type GrammarName } from "../../grammars/index.ts";
+import { messageOf, UserError } from "../base/errors.ts";
+import { flatten, type Heap } from "./flatten.ts";
+import { SyntaxTree, type Vocabulary } from "./tree.ts";
+
+export type { GrammarName };
+
+/** Sound code parses at megabytes a second; only error recovery on text that is not code comes near this. */
+const PARSE_TIME_LIMIT_MS = 10_000;
+const ZSTD_MAGIC = 0xfd2fb528;
+
+export interface Grammar {
+  /** Throws a UserError when the text cannot be parsed in time. */
+  parse(source: string): SyntaxTree;
+  /** The runtime's own handle, for tree-sitter queries. */
+  language: Language;
+}
+
+let runtime: Promise<Heap> | undefined;
+const grammars = new Map<GrammarName, Promise<Grammar>>();
+
+function readWasm(path: string): Uint8Array {
+  const bytes = readFileSync(path);
+  return bytes.readUInt32LE(0) === ZSTD_MAGIC ? Bun.zstdDecompressSync(bytes) : bytes;
+}
+
+async function startRuntime(): Promise<Heap> {
+  // Emscripten adds its views of memory to this object, and renews them when memory grows.
+  const options = { wasmBinary: readWasm(runtimeFile), printErr: (): void => {} };
+  await Parser.init(options as Parameters<typeof Parser.init>[0]);
+  return options as unknown as Heap;
+}
+
+const pointerOf = (handle: object): number => (handle as { 0: number })[0];
+
+function vocabularyOf(language: Language): Vocabulary {
+  const typeNames = Array.from({ length: language.nodeTypeCount }, (_, id) => (id ? (language.types[id] ?? "") : ""));
+  const named = Uint8Array.from(typeNames, (name, id) => (name && language.nodeTypeIsNamed(id) ? 1 : 0));
+  return {
+    typeNames: [...typeNames, "ERROR"],
+    named: Uint8Array.of(...named, 1),
+    fieldIds: new Map(language.fields.flatMap((name, id) => (name ? [[name, id]] : []))),
+  };
+}
+
+async function load(name: GrammarName): Promise<Grammar> {
+  runtime ??= startRuntime();
+  const heap = await runtime;
+  const language = await Language.load(readWasm(GRAMMAR_FILES[name]));
+  const vocabulary = vocabularyOf(language);
+  let parser = new Parser().setLanguage(language);
+
+  function parseOrThrow(source: string): NonNullable<ReturnType<Parser["parse"]>> {
+    const deadline = performance.now() + PARSE_TIME_LIMIT_MS;
+    let tree: ReturnType<Parser["parse"]>;
+    try {
+      tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
+    } catch (error) {
+      // A scanner's failed assertion leaves the parser half-way through the file.
+      parser = new Parser().setLanguage(language);
+      throw new UserError(`the ${name} parser failed: ${messageOf(error)}`);
+    }
+    if (tree) return tree;
+    parser.reset();
+    throw new UserError(`parsing took more than ${PARSE_TIME_LIMIT_MS / 1000} s`);
+  }
+
+  return {
+    language,
+    parse(source: string): SyntaxTree {
+      const tree = parseOrThrow(source);
+      try {
+        const columns = flatten(heap, pointerOf(language), pointerOf(tree), vocabulary.typeNames.length - 1);
+        return new SyntaxTree(source, vocabulary, columns, tree.rootNode.hasError);
+      } finally {
+        tree.delete();
+      }
+    },
+  };
+}
+
+export function loadGrammar(name: GrammarName): Promise<Grammar> {
+  const grammar = grammars.get(name) ?? load(name);
+  grammars.set(name, grammar);
+  return grammar;
+}

@@ -1,0 +1,157 @@
+/** A node is its position in the tree's arrays. */
+export type Node = number;
+/** No node. Its type and text are empty and it has no children, so lookups can be chained without checks. */
+export const NONE: Node = 0;
+export const ROOT: Node = 1;
+
+export interface Vocabulary {
+  /** By type id; id 0 is `NONE`'s. */
+  typeNames: string[];
+  /** By type id: 1 for a rule of the grammar, 0 for punctuation and keywords. */
+  named: Uint8Array;
+  fieldIds: Map<string, number>;
+}
+
+/** Nodes in preorder. Positions are UTF-16 indexes, rows count from 0. */
+export interface Columns {
+  type: Uint16Array;
+  field: Uint16Array;
+  /** 1 for comments and whatever else may stand anywhere. */
+  extra: Uint8Array;
+  start: Uint32Array;
+  end: Uint32Array;
+  row: Uint32Array;
+  endRow: Uint32Array;
+  parent: Uint32Array;
+  /** The first node that is not a descendant. */
+  after: Uint32Array;
+}
+
+/** A syntax tree in flat arrays. The arrays are reused: a tree is valid until the next parse. */
+export class SyntaxTree {
+  constructor(
+    readonly source: string,
+    readonly vocabulary: Vocabulary,
+    private readonly columns: Columns,
+    readonly hasErrors: boolean,
+  ) {}
+
+  typeId(node: Node): number {
+    return this.columns.type[node] as number;
+  }
+
+  type(node: Node): string {
+    return this.vocabulary.typeNames[this.typeId(node)] as string;
+  }
+
+  start(node: Node): number {
+    return this.columns.start[node] as number;
+  }
+
+  end(node: Node): number {
+    return this.columns.end[node] as number;
+  }
+
+  text(node: Node): string {
+    return this.source.slice(this.start(node), this.end(node));
+  }
+
+  line(node: Node): number {
+    return (this.columns.row[node] as number) + 1;
+  }
+
+  /** The line of the node's last character. */
+  endLine(node: Node): number {
+    const endsWithBreak = this.end(node) > this.start(node) && this.source.charCodeAt(this.end(node) - 1) === 10;
+    return (this.columns.endRow[node] as number) + (endsWithBreak ? 0 : 1);
+  }
+
+  parent(node: Node): Node {
+    return this.columns.parent[node] as number;
+  }
+
+  /** The children of `n` are `for (let c = n + 1; c < after(n); c = after(c))`. */
+  after(node: Node): Node {
+    return this.columns.after[node] as number;
+  }
+
+  isExtra(node: Node): boolean {
+    return this.columns.extra[node] === 1;
+  }
+
+  /** Neither punctuation, a keyword nor a comment. */
+  isCode(node: Node): boolean {
+    return this.vocabulary.named[this.typeId(node)] === 1 && (!this.isExtra(node) || this.type(node) === "ERROR");
+  }
+
+  field(node: Node, name: string): Node {
+    const id = this.vocabulary.fieldIds.get(name);
+    const { field, after } = this.columns;
+    for (let child = node + 1, end = this.after(node); child < end; child = after[child] as number) {
+      if (field[child] === id) return child;
+    }
+    return NONE;
+  }
+
+  fields(node: Node, name: string): Node[] {
+    const id = this.vocabulary.fieldIds.get(name);
+    return this.children(node).filter((child) => this.columns.field[child] === id);
+  }
+
+  fieldText(node: Node, name: string): string {
+    return this.text(this.field(node, name));
+  }
+
+  /** The children that are code. */
+  children(node: Node): Node[] {
+    const found: Node[] = [];
+    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
+      if (this.isCode(child)) found.push(child);
+    }
+    return found;
+  }
+
+  first(node: Node): Node {
+    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
+      if (this.isCode(child)) return child;
+    }
+    return NONE;
+  }
+
+  last(node: Node): Node {
+    let found = NONE;
+    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
+      if (this.isCode(child)) found = child;
+    }
+    return found;
+  }
+
+  /** The first child of a type, which may be a keyword. */
+  child(node: Node, type: string): Node {
+    for (let child = node + 1, end = this.after(node); child < end; child = this.after(child)) {
+      if (this.type(child) === type) return child;
+    }
+    return NONE;
+  }
+
+  childrenOfType(node: Node, type: string): Node[] {
+    return this.children(node).filter((child) => this.type(child) === type);
+  }
+
+  has(node: Node, type: string): boolean {
+    return this.child(node, type) !== NONE;
+  }
+
+  /** The sibling before a node, comments and punctuation included. */
+  previous(node: Node): Node {
+    const parent = this.parent(node);
+    let found = node - 1;
+    if (found <= parent) return NONE;
+    while (this.parent(found) !== parent) found = this.parent(found);
+    return found;
+  }
+
+  next(node: Node): Node {
+    return this.after(node) < this.after(this.parent(node)) ? this.after(node) : NONE;
+  }
+}
