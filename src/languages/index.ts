@@ -73,7 +73,7 @@ export async function extractFile(path: string, text: string, options: ExtractOp
   if (language) {
     const { loadGrammar } = await import("../syntax/parser.ts");
     const grammar = await loadGrammar(typeof language.grammar === "string" ? language.grammar : language.grammar(path));
-    const tree = grammar.parse(text);
+    const tree = grammar.parse(text, language.repair?.(text));
     const builder = new Builder(path, tree, language, symbols, options.docstrings);
     builder.run();
     facts = factsOf(builder);

@@ -25,6 +25,8 @@ export interface Language {
   /** Lower case, with the dot. */
   extensions: readonly string[];
   grammar: GrammarName | ((path: string) => GrammarName);
+  /** Rewrites syntax that the grammar misreads. Every position must stay where it is. */
+  repair?(source: string): string;
   /** By node type. A node without a handler has its children visited. */
   handlers: Handlers;
   /** A local can be named above its declaration. */

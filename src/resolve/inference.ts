@@ -1,11 +1,11 @@
 /** Binds type variables by matching what a function declares with what it is given. */
-import { DeclKind, Special } from "../model/facts.ts";
+import { DeclFlag, DeclKind, Special } from "../model/facts.ts";
 import { signaturesOf } from "./calls.ts";
 import type { Decl } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { findMember } from "./members.ts";
 import { asAncestor, asSequence, boundOf } from "./types.ts";
-import { alternativesOf, type Instance, isKnown, union, type Value } from "./values.ts";
+import { type Instance, isKnown, type Value } from "./values.ts";
 
 const MAX_DEPTH = 5;
 const MAX_MEMBERS = 12;
@@ -62,11 +62,15 @@ function inferFromInstance(ev: Evaluator, pattern: Instance, actual: Value, inne
     const construct = findMember(ev, pattern, Special.New);
     for (const signature of construct ? signaturesOf(ev, ev.valueOf(construct)) : [])
       inner(ev.heldBy(signature), actual.of);
-  } else if (actual.is === "object" && pattern.decl.members.size <= MAX_MEMBERS) {
+  }
+  const isStructural =
+    actual.is === "object" ||
+    (!inherited && pattern.decl.has(DeclFlag.Interface) && !pattern.decl.file.rules.staticallyTyped);
+  if (isStructural && actual.is !== "function" && pattern.decl.members.size <= MAX_MEMBERS) {
     for (const name of pattern.decl.members.keys()) {
       const given = findMember(ev, actual, name);
       const wanted = given && findMember(ev, pattern, name);
-      if (given && wanted) inner(ev.valueOf(wanted), union(alternativesOf(ev.valueOf(given))));
+      if (given && wanted) inner(ev.valueOf(wanted), ev.valueOf(given));
     }
   }
 }

@@ -105,7 +105,12 @@ function find(ev: Evaluator, value: Value, access: Access): Meaning | undefined 
   const { name, from } = access;
   switch (value.is) {
     case "instance":
-      return inClass(ev, value, access) ?? inAnyExtension(ev, ANY_TYPE, access) ?? throughPointer(ev, value, access);
+      return (
+        inClass(ev, value, access) ??
+        inAnyExtension(ev, ANY_TYPE, access) ??
+        throughPointer(ev, value, access) ??
+        inTopType(ev, access)
+      );
     case "class":
       return find(ev, value.of, { ...access, self: value.of, isStatic: true });
     case "variable":
@@ -125,7 +130,13 @@ function find(ev: Evaluator, value: Value, access: Access): Meaning | undefined 
       const extended = value.typed
         ? inAnyExtension(ev, value.name.slice(value.name.lastIndexOf(".") + 1), access)
         : undefined;
-      return shaped ?? extended ?? inAnyExtension(ev, ANY_TYPE, access) ?? memberOfExternal(value, name);
+      return (
+        shaped ??
+        extended ??
+        inAnyExtension(ev, ANY_TYPE, access) ??
+        inTopType(ev, access) ??
+        memberOfExternal(value, name)
+      );
     }
     case "object":
       return inObject(ev, value, name);
@@ -221,6 +232,12 @@ function inAnyExtension(ev: Evaluator, type: string, { name, self, from }: Acces
     return (extension.members.get(name) ?? []).map((decl) => ({ decl, bindings }));
   });
   return found.length > 0 ? { is: "declared", groups: [found], inferred: true, partial: false } : undefined;
+}
+
+function inTopType(ev: Evaluator, { name, from }: Access): Meaning | undefined {
+  const top = from?.rules.topType && ev.project.library(from.rules).root.members.get(from.rules.topType);
+  const members = top ? top[0]?.members.get(name) : undefined;
+  return members && declared(members);
 }
 
 function throughPointer(ev: Evaluator, value: Instance, access: Access): Meaning | undefined {

@@ -13,8 +13,8 @@ const PARSE_TIME_LIMIT_MS = 10_000;
 const ZSTD_MAGIC = 0xfd2fb528;
 
 export interface Grammar {
-  /** Throws a UserError when the text cannot be parsed in time. */
-  parse(source: string): SyntaxTree;
+  /** Parses `repaired`, a text of the same length, in place of `source`. Throws a UserError when that takes too long. */
+  parse(source: string, repaired?: string): SyntaxTree;
   /** The runtime's own handle, for tree-sitter queries. */
   language: Language;
 }
@@ -70,8 +70,8 @@ async function load(name: GrammarName): Promise<Grammar> {
 
   return {
     language,
-    parse(source: string): SyntaxTree {
-      const tree = parseOrThrow(source);
+    parse(source: string, repaired = source): SyntaxTree {
+      const tree = parseOrThrow(repaired);
       try {
         const columns = flatten(heap, pointerOf(language), pointerOf(tree), vocabulary.typeNames.length - 1);
         return new SyntaxTree(source, vocabulary, columns, tree.rootNode.hasError);

@@ -21,6 +21,7 @@ function min|max<T>(...T): T
 function Values<V>(map<?, V> | slice<V>): Seq<V>
 function Keys<K>(map<K, ?>): Seq<K>
 function Collect|Sorted|SortedFunc<T>(Seq<T>, ?): slice<T>
+function OnceValue|OnceValues|OnceFunc<F>(F): F
 function len|cap|copy(...?): int
 `;
 
@@ -33,7 +34,7 @@ export const go: Language = {
   rules: {
     findModule,
     library: LIBRARY,
-    standardModules: /^(iter|slices|maps|sync\/atomic)$/,
+    standardModules: /^(iter|slices|maps|sync|sync\/atomic)$/,
     sequenceType: "slice",
     staticallyTyped: true,
     extensions: "package",

@@ -37,7 +37,11 @@ class StringBuilder|StringBuffer : CharSequence, Appendable { append|insert|reve
 class Number { intValue(): int; longValue(): long; doubleValue(): double; floatValue(): float;
   shortValue(): short; byteValue(): byte }
 ${[boxed("Integer", "int"), boxed("Long", "long"), boxed("Double", "double"), boxed("Float", "float"), boxed("Short", "short"), boxed("Byte", "byte")].join("\n")}
-class BigDecimal|BigInteger|AtomicInteger|AtomicLong : Number
+class BigDecimal|BigInteger : Number
+class AtomicInteger : Number { get|incrementAndGet|getAndIncrement(): int }
+class AtomicLong : Number { get|incrementAndGet|getAndIncrement(): long }
+class AtomicBoolean { get(): boolean }
+class Math { static min|max|abs<T>(...T): T }
 class Boolean { static TRUE|FALSE: Boolean; static valueOf(?): Boolean; static parseBoolean(?): boolean;
   booleanValue(): boolean }
 class Character { static valueOf(?): Character; charValue(): char }

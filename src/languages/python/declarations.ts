@@ -213,7 +213,7 @@ function classDefinition(b: Builder, node: Node): void {
   const id = b.declare({
     name,
     kind: DeclKind.Class,
-    flags: visibility(b),
+    flags: visibility(b) | (symbol.kind === "protocol" ? DeclFlag.Interface : 0),
     symbol,
     place: b.inContainer ? undefined : "anonymous",
   });

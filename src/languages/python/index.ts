@@ -17,7 +17,7 @@ export const python: Language = {
     outerScopes,
     library: LIBRARY,
     standardModules:
-      /^(typing(_extensions)?|collections(\.abc)?|abc|copy|contextlib|functools|itertools|asyncio|queue|weakref|dataclasses|builtins)$/,
+      /^(typing(_extensions)?|collections(\.abc)?|abc|copy|contextlib|contextvars|functools|itertools|asyncio|queue|weakref|dataclasses|builtins)$/,
     sequenceType: "tuple",
     conversions: { str: [], bytes: [], int: ["float"], float: [], bool: ["int"] },
     specialMembers: { construct: "__init__", call: "__call__", index: "__getitem__" },

@@ -25,6 +25,7 @@ class Queue|LifoQueue|PriorityQueue|SimpleQueue<T> { get|get_nowait(...?): T }
 class ContextManager|AbstractContextManager<T> { __enter__(): T }
 class AsyncContextManager|AbstractAsyncContextManager<T> { __aenter__(): Awaitable<T> }
 class ref|ReferenceType<T> { __init__(T); __call__(): T }
+class ContextVar<T> { get(?): T }
 class Generic|Protocol<A, B, C, D>
 class object|ABC|int|float|bool
 class str|bytes : Sequence<this> { split|rsplit|splitlines|partition|rpartition(...?): list<this>;

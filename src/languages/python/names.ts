@@ -138,12 +138,19 @@ function noteAttribute(b: Builder, target: Node, value: ExprId, node: Node, isTy
 
 /** Declares what a class's methods assign to `self`, once its own members are known. */
 export function declareAttributes(b: Builder, owner: DeclId): void {
+  const inBody = new Set(membersOf(b, owner).keys());
   for (const { name, node, value, isTyped } of stateOf(b).attributes.get(owner) ?? []) {
     store(b, variableIn(b, owner, name, node), value, isTyped);
   }
   for (const [name, { id, isTyped }] of membersOf(b, owner)) {
-    if (id === undefined || isTyped || !b.decl(owner).bases) continue;
+    if (id === undefined) continue;
+    const decl = b.decl(id);
+    const held = decl.value ?? UNKNOWN;
+    // What the class body assigns may be a descriptor.
+    const value = inBody.has(name)
+      ? b.first(b.resultOf(held, "__get__", b.self(), b.expr(Op.TypeOf, 0, b.self())), held)
+      : held;
     // A base may state the type of what this class only assigns.
-    b.decl(id).value = b.first(b.decl(id).value ?? UNKNOWN, b.member(b.self(Op.Super), name));
+    decl.value = isTyped || !b.decl(owner).bases ? value : b.first(value, b.member(b.self(Op.Super), name));
   }
 }

@@ -80,7 +80,9 @@ export function exportValue(b: Builder, name: string, statement: Node, value: No
     const held = b.visit(value);
     for (let i = firstNew; i < b.symbols.length; i++)
       if (b.symbols[i]?.parent === 0) b.markSymbol(i, SymbolFlag.Exported);
-    exportAs(b, name, held, statement);
+    // In `var app = module.exports = {}`, what is later assigned to `app` is exported too.
+    const isChained = b.decl(b.frame.decl).kind === DeclKind.Variable && b.decl(b.frame.decl).parent === 0;
+    exportAs(b, name, isChained ? b.reference(b.frame.decl) : held, statement);
     return held;
   }
   const id = b.declare({ ...declaration, kind: DeclKind.Variable, symbol: spec("variable", NONE) });
@@ -105,7 +107,8 @@ function exportStatement(b: Builder, node: Node): void {
   }
 
   const specifier = stringValue(b, tree.field(node, "source"));
-  const module = specifier === undefined ? undefined : importModule(b, specifier, node, tree.has(node, "type"));
+  const isTypeOnly = tree.source.startsWith("export type", tree.start(node));
+  const module = specifier === undefined ? undefined : importModule(b, specifier, node, isTypeOnly);
   const whole = tree.child(node, "namespace_export");
   if (module && whole) exportAs(b, keyText(b, tree.first(whole)) || "default", module, node);
   else if (module && tree.has(node, "*")) b.reexport(module);

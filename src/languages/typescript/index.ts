@@ -7,6 +7,7 @@ import { GLOBAL_PACKAGE, importHandlers } from "./imports.ts";
 import { LIBRARY } from "./library.ts";
 import { readManifest } from "./manifests.ts";
 import { findModule } from "./modules.ts";
+import { repair } from "./repair.ts";
 import { statementHandlers } from "./statements.ts";
 import { typeHandlers } from "./types.ts";
 
@@ -31,6 +32,7 @@ export const typescript: Language = {
   name: "typescript",
   extensions: [".ts", ".tsx", ".mts", ".cts"],
   grammar: (path) => (path.endsWith("x") ? "tsx" : "typescript"),
+  repair,
   handlers,
   hoistsLocals: true,
   rules,

@@ -1,0 +1,33 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { LANGUAGES } from "../../src/languages/list.ts";
+import { analyse, brokenMarkers, readFixture } from "./support.ts";
+
+const folder = join(import.meta.dir, "fixtures");
+const names = [...new Bun.Glob("**/*.txt").scanSync(folder)].sort();
+const fixtureAt = (name) => readFixture(readFileSync(join(folder, name), "utf8"));
+
+test.each(names)("%s", async (name) => {
+  const { files, markers } = fixtureAt(name);
+  const result = await analyse(files);
+  expect(markers.length).toBeGreaterThan(0);
+  expect([...result.extractions].filter(([, one]) => one.hasSyntaxErrors).map(([path]) => path)).toEqual([]);
+  expect(brokenMarkers(result, markers)).toEqual([]);
+  expect(new Set(result.symbols.map(({ id }) => id)).size).toBe(result.symbols.length);
+  expect(result.edges.filter(({ source, target }) => !source || !target)).toEqual([]);
+});
+
+test("every language has a fixture", () => {
+  const covered = new Set(names.map((name) => name.split("/")[0]));
+  expect(LANGUAGES.map(({ name }) => name).filter((name) => !covered.has(name))).toEqual([]);
+});
+
+test.each(names)("%s, cut off at any line, still links", async (name) => {
+  const { files } = fixtureAt(name);
+  for (const share of [0.2, 0.45, 0.7]) {
+    const halves = Object.entries(files).map(([path, text]) => [path, text.slice(0, Math.floor(text.length * share))]);
+    const { edges } = await analyse(Object.fromEntries(halves));
+    expect(edges.filter(({ source, target }) => !source || !target)).toEqual([]);
+  }
+});

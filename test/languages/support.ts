@@ -1,0 +1,92 @@
+import { extractFile, rulesFor } from "../../src/languages/index.ts";
+import { createLinker } from "../../src/resolve/index.ts";
+
+/** Extracts and links files in memory. */
+export async function analyse(files) {
+  const extractions = new Map();
+  for (const [path, text] of Object.entries(files)) {
+    extractions.set(path, await extractFile(path, text, { docstrings: true, symbols: true }));
+  }
+  const paths = [...extractions.keys()].sort();
+  // Facts reach the linker through JSON, as they do through the index.
+  const facts = new Map(paths.map((path) => [path, JSON.parse(JSON.stringify(extractions.get(path).facts))]));
+  const published = Map.groupBy(
+    paths.flatMap((path) => extractions.get(path).publishes.map((name) => ({ name, path }))),
+    ({ name }) => name,
+  );
+  const source = {
+    facts: (path) => facts.get(path),
+    publishers: (name) => (published.get(name) ?? []).map(({ path }) => path),
+  };
+  const linker = createLinker(source, rulesFor);
+  const links = new Map(paths.map((path) => [path, linker.link(path)]));
+  const symbols = paths.flatMap((path) =>
+    extractions.get(path).symbols.map((symbol) => Object.assign(symbol, { path })),
+  );
+  const edges = paths.flatMap((path) =>
+    links.get(path).links.map((link) => ({
+      ...link,
+      source: extractions.get(path).symbols[link.source],
+      target: extractions.get(link.targetPath).symbols[link.target],
+    })),
+  );
+  return { extractions, links, symbols, edges };
+}
+
+const MARKER = /@(\w+)\(([^)]*)\)/g;
+const MARKER_COMMENT = / *(?:\/\/|#|--|\/\*|\(\*|<!--) (?:@\w+\([^)]*\) ?)+(?:\*\/|\*\)|-->)?$/;
+
+/**
+ * A fixture is several files, each after a `-- path --` line. A comment at the end of a line states what holds there:
+ *
+ *   @def(label)       declares a symbol, named like the label's last part; `@def(label kind)` also gives its kind
+ *   @calls(label)     has an edge of that kind to it. Any edge kind works; `calls` also accepts `instantiates`
+ *   @never(label)     has no call of it
+ *   @possible(name)   has a call of that name whose receiver is unknown
+ *   @certain(name)    has no such call
+ */
+export function readFixture(text) {
+  const [, ...parts] = text.split(/^-- (.+) --\n/m);
+  const files = {};
+  const markers = [];
+  for (let i = 0; i < parts.length; i += 2) {
+    const lines = parts[i + 1].split("\n").map((source, index) => {
+      const comment = MARKER_COMMENT.exec(source)?.[0] ?? "";
+      for (const [, verb, argument] of comment.matchAll(MARKER)) {
+        const [label, kind] = argument.split(" ");
+        markers.push({ verb, label, kind, path: parts[i], line: index + 1 });
+      }
+      return source.slice(0, source.length - comment.length);
+    });
+    files[parts[i]] = lines.join("\n");
+  }
+  return { files, markers };
+}
+
+/** The markers that do not hold, as text. */
+export function brokenMarkers({ symbols, edges, links }, markers) {
+  const covers = (symbol, { path, line }) => symbol.path === path && symbol.startLine <= line && line <= symbol.endLine;
+  const isDefinedBy = (symbol, marker) =>
+    covers(symbol, marker) &&
+    (symbol.name === marker.label || symbol.name === marker.label.split(".").at(-1)) &&
+    (marker.kind ? symbol.kind === marker.kind : symbol.kind !== "parameter");
+  const holds = (marker) => {
+    const { verb, label, path, line } = marker;
+    if (verb === "def") return symbols.some((symbol) => isDefinedBy(symbol, marker));
+    if (verb === "possible" || verb === "certain") {
+      const isListed = links.get(path).unresolved.some(({ name, lines }) => name === label && lines.includes(line));
+      return isListed === (verb === "possible");
+    }
+    const definition = markers.find((other) => other.verb === "def" && other.label === label);
+    if (!definition) return false;
+    const kinds = verb === "calls" || verb === "never" ? ["calls", "instantiates"] : [verb];
+    const isLinked = edges.some(
+      ({ kind, source, target, lines }) =>
+        kinds.includes(kind) && source.path === path && lines.includes(line) && isDefinedBy(target, definition),
+    );
+    return isLinked === (verb !== "never");
+  };
+  return markers
+    .filter((marker) => !holds(marker))
+    .map(({ path, line, verb, label }) => `${path}:${line} @${verb}(${label})`);
+}
