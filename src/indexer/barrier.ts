@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
+import { EXTRACTOR_VERSION } from "../languages/index.ts";
 import type { Connections } from "../store/connections.ts";
 import { FactStore } from "../store/fact-store.ts";
 import { readState } from "../store/meta.ts";
 import { INDEX_FORMAT } from "../store/schema.ts";
 import { TEXT_INDEX_VERSION } from "../store/text-index.ts";
-import { EXTRACTOR_VERSION } from "./analysis.ts";
 import type { IndexSettings } from "./api.ts";
 import { type Changes, isEmpty } from "./changes.ts";
 import type { Scanner } from "./scanner.ts";

@@ -2,12 +2,12 @@
 import { countLines, decodeText } from "../base/decode.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { MAX_SYMBOLS_PER_FILE } from "../base/limits.ts";
+import { extractFile, languageOf } from "../languages/index.ts";
 import { MINOR_NODE_KINDS } from "../model/kinds.ts";
 import { packFacts } from "../store/fact-store.ts";
 import type { FileContent, FileRecord } from "../store/file-writer.ts";
 import { packSymbols } from "../store/symbol-rows.ts";
 import { textDocumentsOf } from "../store/text-documents.ts";
-import { extractFile, languageOf } from "./analysis.ts";
 import type { IndexSettings } from "./api.ts";
 import { hashOf, readBytes } from "./read-file.ts";
 import { isPrivateKey, maskSecrets } from "./secrets.ts";

@@ -1,7 +1,9 @@
 // The one pipeline. A full index is this, run on empty tables.
 import type { Database } from "bun:sqlite";
 import { codeOf, messageOf } from "../base/errors.ts";
+import { rulesFor } from "../languages/index.ts";
 import type { FileLinks } from "../model/links.ts";
+import { createLinker } from "../resolve/index.ts";
 import type { FactStore, LinkedFile } from "../store/fact-store.ts";
 import { looksLikeDamage } from "../store/faults.ts";
 import { FileWriter } from "../store/file-writer.ts";
@@ -9,7 +11,6 @@ import { clearLinksOf, LinkWriter, readersOf } from "../store/link-writer.ts";
 import { dropTables, listTables, nextGeneration, writeState } from "../store/meta.ts";
 import { INDEXES, TABLES, VIEWS } from "../store/schema.ts";
 import { TEXT_INDEX_TABLES } from "../store/text-index.ts";
-import { createLinker, rulesFor } from "./analysis.ts";
 import type { IndexSettings } from "./api.ts";
 import type { Changes } from "./changes.ts";
 import { parseAll } from "./parse-pool.ts";

@@ -1,2 +1,0 @@
-export { EXTRACTOR_VERSION, extractFile, languageOf, rulesFor } from "../languages/index.ts";
-export { createLinker } from "../resolve/index.ts";
