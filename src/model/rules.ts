@@ -38,6 +38,8 @@ export interface LanguageRules {
   specialMembers?: { construct?: string; call?: string; index?: string };
   /** Overloads are symbols of their own, inherited side by side and told apart by their arguments. */
   distinctOverloads?: boolean;
+  /** A method is named only where it is called, so it hides no variable. */
+  methodsAreNoValues?: boolean;
   /** A library hands back the project's values only if it was given some. */
   staticallyTyped?: boolean;
   /** Any dotted name may spell out a package, with no import. */

@@ -34,6 +34,7 @@ let lastLink = 0;
 export class Evaluator {
   private readonly link = ++lastLink;
   private readonly meanings = new Map<number, Meaning>();
+  private readonly heldValues = new Map<Meaning, Value>();
   private readonly memos = new Map<object, Map<unknown, unknown>>();
   private nextBase = 0;
   private depth = 0;
@@ -66,7 +67,17 @@ export class Evaluator {
   }
 
   value(file: SourceFile, id: ExprId): Value {
-    return this.valueOf(this.meaning(file, id));
+    const meaning = this.meaning(file, id);
+    if (meaning.is !== "declared") return meaning;
+    // Variables can name each other in a ring, which their meanings alone do not show.
+    const known = this.heldValues.get(meaning);
+    if (known) return known;
+    if (!this.enter()) return UNKNOWN;
+    this.heldValues.set(meaning, UNKNOWN);
+    const value = this.valueOf(meaning);
+    this.heldValues.set(meaning, value);
+    this.depth--;
+    return value;
   }
 
   values(file: SourceFile, expr: Expr, from: number): Value[] {

@@ -180,7 +180,9 @@ function inClass(ev: Evaluator, receiver: Instance, access: Access): Meaning | u
     // A class may have a static and an instance member of one name.
     const side = inheritsOverloads ? own : own.filter(({ decl }) => decl.has(DeclFlag.Static) === access.isStatic);
     if (side.length === 0) otherSide ??= own;
-    for (const one of side) found.push(one);
+    // Only overloads add up; a field or nested type hides those further up.
+    const isHidden = found.some(({ decl }) => decl.kind !== DeclKind.Function);
+    for (const one of side) if (!isHidden || one.decl.kind === DeclKind.Function) found.push(one);
     if (found.length > 0 && !inheritsOverloads) break;
   }
   const members = found.length > 0 ? found : otherSide;

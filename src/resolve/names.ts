@@ -24,6 +24,8 @@ const ACCEPTS: Record<number, Accepts> = {
   [Op.FunctionName]: ({ kind }) => kind === DeclKind.Function,
 };
 
+const isNoFunction: Accepts = ({ kind }) => kind !== DeclKind.Function;
+
 export function moduleValue(ev: Evaluator, from: SourceFile, target: ModuleTarget): Value {
   if ("package" in target) return { is: "package", name: target.package, from };
   if ("library" in target) return external(target.library, "");
@@ -33,7 +35,7 @@ export function moduleValue(ev: Evaluator, from: SourceFile, target: ModuleTarge
 
 export function lookUpName(ev: Evaluator, file: SourceFile, expr: Expr): Meaning {
   const name = expr[1] as string;
-  const accepts = ACCEPTS[expr[0]] as Accepts;
+  const accepts = expr[0] === Op.Name && file.rules.methodsAreNoValues ? isNoFunction : (ACCEPTS[expr[0]] as Accepts);
   const innermost = expr.length > 2 ? declOf(file, expr[2] as ExprId) : file.root;
   for (let container: Decl | undefined = innermost; container; container = container.outer) {
     if (container !== innermost && container.kind !== DeclKind.Namespace && !container.has(DeclFlag.Lexical)) continue;

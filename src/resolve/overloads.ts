@@ -4,7 +4,7 @@ import type { LanguageRules } from "../model/rules.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { ancestryOf, asSequence, boundOf } from "./types.ts";
-import { type Found, type Instance, same, UNKNOWN, type Value } from "./values.ts";
+import { type Found, type Instance, OPAQUE, same, UNKNOWN, type Value } from "./values.ts";
 
 export interface CallSite {
   file: SourceFile;
@@ -19,7 +19,7 @@ export interface Choice {
 }
 
 /** The cost of passing a value for a parameter: 0 for its very type, more for each step away. */
-const Cost = { Exact: 0, Unsure: 20, Anything: 30, Spread: 100, Misfit: Number.POSITIVE_INFINITY };
+const Cost = { Exact: 0, Unsure: 20, Anything: 30, Spread: 40, Misfit: Number.POSITIVE_INFINITY };
 
 export const argumentsOf = ({ expr }: CallSite): ExprId[] => expr.slice(3 + (expr[1] as number)) as ExprId[];
 
@@ -59,16 +59,20 @@ export function chooseOverload(ev: Evaluator, overloads: Found[], site: CallSite
 
   // An overridden method ties with its override, which comes first.
   const found = best.reduce((chosen, other) => (isMoreSpecific(ev, other, chosen) ? other : chosen));
-  const blind = args.flatMap((_, i) => (isBlind(values[i] as Value) ? i : []));
-  const differsAt = (other: Found, i: number): boolean => {
-    const typeIn = (one: Found): Value => typeOfParameter(ev, one, parameterFor(one.decl, site, args[i] as ExprId, i));
-    return !same(typeIn(found), typeIn(other), 2);
-  };
+  const typeIn = (one: Found, i: number): Value =>
+    typeOfParameter(ev, one, parameterFor(one.decl, site, args[i] as ExprId, i));
+  const blind = values.flatMap((value, i) => (isBlind(value) && !isConstantOf(value, typeIn(found, i)) ? i : []));
+  const differsAt = (other: Found, i: number): boolean => !same(typeIn(found, i), typeIn(other, i), 2);
   const rivals = fitting.filter((other, at) => costs[at] !== Cost.Misfit && blind.some((i) => differsAt(other, i)));
   return { found, certain: least !== Cost.Misfit && rivals.length === 0 };
 }
 
-const isBlind = (value: Value): boolean => value.is === "unknown" || (value.is === "external" && !value.typed);
+const isBlind = (value: Value): boolean =>
+  value.is === "unknown" || value.is === "package" || (value.is === "external" && !value.typed);
+
+/** Whether a library's constant, such as `Mode.FAST`, is named after the type that is wanted. */
+const isConstantOf = (given: Value, wanted: Value): boolean =>
+  given.is === "package" && wanted.is === "external" && given.name.split(".").at(-2) === lastName(wanted.name);
 
 const typeOfParameter = (ev: Evaluator, { bindings }: Found, parameter: Decl | undefined): Value =>
   parameter ? ev.heldBy({ decl: parameter, bindings }) : UNKNOWN;
@@ -126,8 +130,11 @@ function costOf(ev: Evaluator, given: Value, wanted: Value, rules: LanguageRules
       return wanted.is === "tuple" ? Cost.Exact : next(asSequence(ev, given), wanted);
     case "instance":
       return costOfInstance(ev, given, wanted, rules, next);
+    case "package":
+      return isConstantOf(given, wanted) ? Cost.Exact : next(OPAQUE, wanted) + Cost.Spread;
     case "external":
-      if (wanted.is === "external") return lastName(wanted.name) === lastName(given.name) ? Cost.Exact : Cost.Unsure;
+      if (wanted.is === "external")
+        return lastName(wanted.name) === lastName(given.name) ? Cost.Exact + 1 : Cost.Unsure;
       return wanted.is === "instance" &&
         (!wanted.decl.file.isLibrary ? rules.staticallyTyped : given.typed && isClosed(wanted, rules))
         ? Cost.Misfit

@@ -58,7 +58,7 @@ function lowerFields(b: Builder, struct: Node, areNodes: boolean): void {
   }
 }
 
-function lowerInterface(b: Builder, node: Node, id: DeclId, areNodes: boolean): void {
+function lowerInterface(b: Builder, node: Node, id: DeclId): void {
   const { tree } = b;
   const methods = tree.childrenOfType(node, "method_elem");
   for (const element of tree.childrenOfType(node, "type_elem")) {
@@ -67,7 +67,7 @@ function lowerInterface(b: Builder, node: Node, id: DeclId, areNodes: boolean): 
   }
   for (const method of methods) {
     const name = tree.fieldText(method, "name");
-    const symbol: SymbolSpec | undefined = areNodes ? { kind: "method", node: method } : undefined;
+    const symbol: SymbolSpec = { kind: "method", node: method };
     lowerFunction(b, method, { name, flags: DeclFlag.Abstract | (flagsOf(b, name) & DeclFlag.Exported), symbol });
   }
   if (b.decl(id).parent === 0 && (methods.length > 0 || b.decl(id).bases)) {
@@ -82,7 +82,7 @@ export function lowerUnderlying(b: Builder, id: DeclId, type: Node): void {
   if (kind === "struct_type") lowerFields(b, type, decl.symbol !== undefined);
   else if (kind === "interface_type") {
     decl.flags = (decl.flags ?? 0) | DeclFlag.Interface;
-    lowerInterface(b, type, id, decl.symbol !== undefined);
+    lowerInterface(b, type, id);
   } else decl.bases = [b.visit(type)];
 }
 

@@ -16,6 +16,7 @@ export const java: Language = {
     topType: "Object",
     conversions: CONVERSIONS,
     distinctOverloads: true,
+    methodsAreNoValues: true,
     staticallyTyped: true,
     qualifiedNames: true,
     functionalInterfaces: true,

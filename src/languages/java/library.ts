@@ -105,6 +105,17 @@ class Arrays { static asList<T>(...T): List<T>; static stream<T>(array<T>): Stre
 class Collections { static unmodifiableList|unmodifiableSet|unmodifiableMap|unmodifiableCollection|synchronizedList|synchronizedMap<T>(T): T;
   static singletonList<T>(T): List<T>; static singleton<T>(T): Set<T>; static singletonMap<K, V>(K, V): Map<K, V>;
   static emptyList(): List<?>; static emptySet(): Set<?>; static emptyMap(): Map<?, ?> }
+class File { toPath(): Path; getName|getPath|getAbsolutePath(): String; getParentFile|getAbsoluteFile(): File }
+class Path { toFile(): File; resolve|getParent|getFileName|toAbsolutePath|normalize(...?): Path; static of(...?): Path }
+class Paths { static get(...?): Path }
+class Files { static newInputStream(...?): InputStream; static newOutputStream(...?): OutputStream;
+  static readAllBytes(?): array<byte>; static readString(...?): String; static newBufferedReader(...?): Reader }
+class Charset { name|displayName(): String; static forName|defaultCharset(?): Charset }
+class StandardCharsets { static UTF_8|UTF_16|US_ASCII|ISO_8859_1: Charset }
+class Pattern { static compile(...?): Pattern }
+class InputStream|OutputStream : Closeable
+class ByteArrayInputStream|FileInputStream|BufferedInputStream|GZIPInputStream|FilterInputStream : InputStream
+class ByteArrayOutputStream|FileOutputStream|BufferedOutputStream|PrintStream : OutputStream { toByteArray(): array<byte> }
 class Reader : Readable
 class StringReader|InputStreamReader|BufferedReader|FileReader|CharArrayReader : Reader
 class Writer : Appendable

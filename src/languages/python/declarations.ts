@@ -155,6 +155,9 @@ function functionDefinition(b: Builder, node: Node): void {
       const isClassSide = has("classmethod") || /^__(new|init_subclass|class_getitem)__$/.test(name);
       b.scopes.bind(selfName, isClassSide ? b.expr(Op.TypeOf, 0, b.self()) : b.self());
       state.selfNames.set(id, selfName);
+      // `def copy(self: T) -> T` is the older spelling of `Self`.
+      const variable = /^(?:[\w.]*[tT]ype\[)?(\w+)\]?$/.exec(tree.fieldText(receiver ?? NONE, "type"))?.[1];
+      if (variable) b.scopes.bind(variable, b.expr(Op.TypeOf, 0, b.self()));
     }
     const takesFixtures = isFixture || name.startsWith("test");
     lowerParameters(

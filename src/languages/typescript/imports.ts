@@ -93,7 +93,7 @@ export function exportValue(b: Builder, name: string, statement: Node, value: No
 function exportStatement(b: Builder, node: Node): void {
   const { tree } = b;
   const state = stateOf(b);
-  state.isModule = true;
+  state.isModule ||= b.frame.decl === 0;
   const declaration = tree.field(node, "declaration");
   if (declaration) {
     b.visit(declaration);
