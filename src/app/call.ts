@@ -44,7 +44,7 @@ async function announce(runtime: Runtime, context: ToolContext, answer: Answer):
 
 function answer(tool: Tool, args: Record<string, unknown>, context: ToolContext, budget: number): Promise<Outcome> {
   const run = async (): Promise<Outcome> => {
-    const data = await tool.run(args, context);
+    const data = await tool.run(args, context, { budget });
     const { surface } = context.session;
     const hint = surface === "cli" ? "Pass --uncut for all of it." : "Ask for less to see the rest.";
     const text = clip(tool.render(data, { args, budget, surface }), budget, hint);

@@ -1,3 +1,4 @@
+import { output, reading } from "../features/agent/index.ts";
 import code from "../features/code/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
@@ -7,6 +8,8 @@ import install from "./install/index.ts";
 // biome-ignore format: one a line
 export const FEATURES: readonly Feature[] = [
   code,
+  reading,
+  output,
   project,
   install,
 ];

@@ -38,7 +38,7 @@ export interface Tool<Input extends Shape = Shape, Data = unknown> {
   /** In characters; DEFAULT_BUDGET if left out. Infinity for text that a cut would break, such as JSON. */
   budget?: number;
   /** Returns plain data, which `--json` prints and so is a public interface. Throws UserError for what a user can fix. */
-  run(args: ValuesOf<Input>, context: ToolContext): Data | Promise<Data>;
+  run(args: ValuesOf<Input>, context: ToolContext, limits: { budget: number }): Data | Promise<Data>;
   render(data: Data, options: RenderOptions<ValuesOf<Input>>): string;
   /** For an answer that reports a failure. Anything but 0 is `isError` over MCP. */
   exitCode?(data: Data, args: ValuesOf<Input>): number;

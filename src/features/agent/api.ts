@@ -1,0 +1,2 @@
+export type { Level } from "./levels.ts";
+export { compressProse } from "./prose.ts";

@@ -1,0 +1,85 @@
+import { constants } from "node:os";
+
+export interface Ending {
+  /** As a shell reports it: 128 plus the number of a signal, and 124 after a timeout. */
+  exitCode: number;
+  signal: string | null;
+  stopped: "timeout" | "cancelled" | null;
+}
+
+interface Options {
+  cwd: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** Gets stdout and stderr in the order they were written. Without it, both pass straight through. */
+  onOutput?: (chunk: Uint8Array) => void;
+}
+
+/** Between asking a command to end and ending it. */
+const GRACE_MS = 500;
+/** A process that the command left in the background may hold the pipe open for ever. */
+const DRAIN_MS = 300;
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+const onWindows = process.platform === "win32";
+
+function shellFor(command: string, merged: boolean): string[] {
+  if (onWindows)
+    return [process.env.ComSpec ?? "cmd.exe", "/d", "/s", "/c", merged ? `"(${command}) 2>&1"` : `"${command}"`];
+  // Agents write for bash, whatever the user's own shell is.
+  const shell = [Bun.which("bash") ?? "/bin/sh", "-c", command];
+  return merged ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh", ...shell] : shell;
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    if (onWindows) Bun.spawnSync(["taskkill", "/pid", String(pid), "/t", "/f"]);
+    else process.kill(-pid, signal);
+  } catch {
+    // All of it has ended already.
+  }
+}
+
+/** Runs `command` unchanged, with stdin closed, in a process group of its own. */
+export async function runCommand(command: string, { cwd, timeoutMs, signal, onOutput }: Options): Promise<Ending> {
+  signal.throwIfAborted();
+  const child = Bun.spawn(shellFor(command, Boolean(onOutput)), {
+    cwd,
+    stdio: ["ignore", onOutput ? "pipe" : "inherit", onOutput ? "ignore" : "inherit"],
+    detached: !onWindows,
+    windowsVerbatimArguments: onWindows,
+  });
+  const reader = child.stdout?.getReader();
+  const drained = (async () => {
+    for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) onOutput?.(read.value);
+  })();
+
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<Ending["stopped"]>();
+  const cancel = (): void => interrupt("cancelled");
+  const kill = (): void => signalGroup(child.pid, "SIGKILL");
+  const timer = setTimeout(interrupt, timeoutMs, "timeout");
+  signal.addEventListener("abort", cancel);
+  // A group of its own gets neither the terminal's interrupt nor our end by itself.
+  for (const name of INTERRUPTS) process.on(name, cancel);
+  process.on("exit", kill);
+  try {
+    const stopped = await Promise.race([child.exited.then(() => null), interrupted]);
+    if (stopped) {
+      signalGroup(child.pid, "SIGTERM");
+      await Promise.race([Promise.all([child.exited, drained]), Bun.sleep(GRACE_MS)]);
+      kill();
+      await child.exited;
+    }
+    await Promise.race([drained, Bun.sleep(DRAIN_MS)]);
+    const killer = child.signalCode;
+    const ownCode = child.exitCode ?? 128 + (typeof killer === "string" ? constants.signals[killer] : (killer ?? 0));
+    const exitCode = stopped ? { timeout: 124, cancelled: 130 }[stopped] : ownCode;
+    return { exitCode, signal: killer === null ? null : String(killer), stopped };
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", cancel);
+    for (const name of INTERRUPTS) process.off(name, cancel);
+    process.off("exit", kill);
+    await reader?.cancel();
+  }
+}
