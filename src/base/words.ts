@@ -82,8 +82,8 @@ export function termsOf(text: string): string[] {
 }
 
 const STOP_WORDS = new Set(
-  `a about after again all also am an and any are as at be because been before being both but by can cannot could did do
-  does doesn doing don done each for from had has have how however if in instead into is isn it its just may me might
+  `a about after again all also am an and any are as at be because been before being between both but by can cannot could did do
+  does doesn doing don done during each for from had has have how however if in instead into is isn it its just may me might
   more most much must my no nor not now of on once only or other our over please same she should so some still such than
   that the their them then there these they this those through to too under until up upon us very via was wasn we were
   what when where whether which while who why will with within without won would you your`.split(/\s+/),

@@ -16,6 +16,7 @@ import {
   type GraphNode,
   isType,
   liftMinor,
+  membersOf,
   nodeByKey,
   pathOfFile,
   productFirst,
@@ -120,7 +121,7 @@ export interface Callees {
 
 /** In the order of the calls. A type's callees are those of its members. */
 export function calleesOf(db: Database, node: GraphNode, limit: number): Callees {
-  const sources = [node, ...(isType(node.kind) ? childrenOf(db, node) : [])].map(({ key }) => key);
+  const sources = [node, ...(isType(node.kind) ? membersOf(db, node) : [])].map(({ key }) => key);
   const edges = sources.flatMap((key) => edgesFrom(db, key, [...CALLS, "references"]));
   const list = (some: Edge[]): Listing<Use> => {
     const uses = [...Map.groupBy(some, ({ target }) => target)].flatMap(([target, [first, ...rest]]) => {

@@ -2,7 +2,16 @@ import type { Database } from "bun:sqlite";
 import type { EdgeKind } from "../model/kinds.ts";
 import { possibleCallersOf } from "./calls.ts";
 import { edgesInto, overriddenBy } from "./edges.ts";
-import { fileIdOf, type GraphNode, isContainer, liftMinor, nodeByKey, nodesOfFile, productFirst } from "./nodes.ts";
+import {
+  fileIdOf,
+  type GraphNode,
+  isContainer,
+  liftMinor,
+  membersOf,
+  nodeByKey,
+  nodesOfFile,
+  productFirst,
+} from "./nodes.ts";
 
 /** That of the weakest step on the best path: an edge, a call through a base member, or a call on an unknown receiver. */
 export const CERTAINTIES = ["resolved", "dispatch", "possible"] as const;
@@ -32,7 +41,8 @@ function withMembers(db: Database, root: GraphNode): GraphNode[] {
   const byParent = Map.groupBy(nodesOfFile(db, fileIdOf(root.key)), ({ parent }) => parent);
   const all = [root];
   for (const node of all) if (isContainer(node.kind)) for (const child of byParent.get(node.key) ?? []) all.push(child);
-  return all;
+  const apart = membersOf(db, root).filter(({ parent }) => parent !== root.key);
+  return [...all, ...apart];
 }
 
 const USES: readonly EdgeKind[] = ["calls", "references"];

@@ -89,6 +89,21 @@ export const childrenOf = (db: Database, { key }: Pick<GraphNode, "key">): Graph
     key,
   );
 
+/** A type's children, and the methods that are declared apart from it in its folder, as Go's are. */
+export function membersOf(db: Database, node: GraphNode): GraphNode[] {
+  const children = childrenOf(db, node);
+  if (!isType(node.kind) || children.some(({ kind }) => kind === "method")) return children;
+  const folder = node.path.slice(0, node.path.lastIndexOf("/") + 1);
+  const neighbours = db.query<{ id: number }, [string, string]>(
+    "SELECT id FROM files WHERE path > ?1 AND path < ?1 || char(1114111) AND NOT instr(substr(path, length(?1) + 1), '/') AND language = ?2",
+  );
+  const where = `s.key BETWEEN ?1 AND ?2 AND s.parent = ?1 AND s.scoped_name = ?3 || '.' || s.name ${IN_SOURCE_ORDER}`;
+  const apart = neighbours
+    .all(folder, node.language)
+    .flatMap(({ id }) => selectNodes(db, where, ...keyRangeOf(id), node.scopedName));
+  return [...children, ...apart];
+}
+
 /** The symbol that starts on a line, else the innermost one around it, else the file. */
 export function nodeAt(db: Database, fileId: number, line: number): GraphNode | undefined {
   return selectNodes(

@@ -1,5 +1,5 @@
 // Gathers what the context tool says of a ranking, within a budget.
-import { childrenOf, type GraphNode, isContainer, nodeByKey, nodesByKeys } from "../../graph/index.ts";
+import { type GraphNode, isContainer, membersOf, nodeByKey, nodesByKeys } from "../../graph/index.ts";
 import type { MatchQuality, RankedFile, RankedSymbol, TaskRanking } from "../../graph/ranking/index.ts";
 import type { Workspace } from "../../indexer/index.ts";
 import { chooseExcerpts } from "./excerpts.ts";
@@ -12,8 +12,8 @@ export interface EntryPoint extends SymbolInfo {
   description?: string;
   /** Runs of lines, verbatim. */
   code?: { startLine: number; text: string }[];
-  /** For a type that was asked for by name. */
-  members?: { name: string; line: number }[];
+  /** For a type that was asked for by name: those that its code does not show. */
+  members?: SymbolInfo[];
   /** For a file without symbols, when no code is shown. */
   matchingLines?: number[];
 }
@@ -70,6 +70,10 @@ function describe(symbol: RankedSymbol, node: GraphNode, detail: Detail): EntryP
   return { ...infoOf(node), signature, ...(node.docstring && { description: firstSentence(node.docstring) }) };
 }
 
+const isShown = ({ code = [], filePath }: EntryPoint, { path, startLine: line }: GraphNode): boolean =>
+  path === filePath &&
+  code.some(({ startLine, text }) => line >= startLine && line < startLine + text.split("\n").length);
+
 const sizeOf = ({ qualifiedName, filePath, signature, description }: EntryPoint): number =>
   qualifiedName.length - filePath.length + 20 + (signature?.length ?? 0) + (description?.length ?? 0);
 
@@ -81,7 +85,9 @@ export function answerOf(workspace: Workspace, ranking: TaskRanking, { detail, m
     .slice(0, Math.min(LEADING_FILES, maxNodes))
     .flatMap((file) => ranking.symbols.find((symbol) => symbol.file === file) ?? []);
   const maxEntries = Math.ceil(maxNodes * ENTRY_SHARE);
-  let left = budget - leaders.reduce((sum, { file, unit }) => sum + file.path.length + unit.name.length + 20, 0);
+  let left =
+    budget -
+    leaders.reduce((sum, { file, unit }, i) => sum + file.path.length + 5 + (i > 1 ? unit.name.length + 25 : 0), 0);
 
   const entries = new Map<RankedSymbol, EntryPoint>();
   const sources = new Map<string, string[]>();
@@ -104,20 +110,25 @@ export function answerOf(workspace: Workspace, ranking: TaskRanking, { detail, m
       entries.set(symbol, entry);
     }
   }
+  const shownCount = entries.size;
   const shownFiles = new Set([...entries.keys()].map(({ file }) => file));
   for (const symbol of leaders.filter(({ file }) => !shownFiles.has(file))) {
     const node = nodeByKey(db, symbol.unit.key);
     if (node && entries.size < maxNodes) entries.set(symbol, describe(symbol, node, "summary"));
   }
   for (const [{ unit, index }, entry] of isExact ? entries : []) {
-    if (index > 0 && isContainer(unit.kind))
-      entry.members = childrenOf(db, unit).map(({ name, startLine }) => ({ name, line: startLine }));
+    const node = index > 0 && isContainer(unit.kind) && nodeByKey(db, unit.key);
+    if (node)
+      entry.members = membersOf(db, node)
+        .filter((member) => !isShown(entry, member))
+        .map(infoOf);
   }
 
   const byFile = Map.groupBy(entries, ([{ file }]) => file);
+  const described = [...entries].slice(0, shownCount);
   const nodes = nodesByKeys(
     db,
-    [...entries.keys()].map(({ unit }) => unit.key),
+    described.map(([{ unit }]) => unit.key),
   );
   const answer: ContextAnswer = {
     match: ranking.quality,

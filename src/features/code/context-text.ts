@@ -1,3 +1,4 @@
+import { isType } from "../../graph/index.ts";
 import type { ContextAnswer, EntryPoint } from "./context-answer.ts";
 import { numbered } from "./excerpts.ts";
 import { labelOf, rangeOf, type SymbolInfo, shorten, some } from "./symbols.ts";
@@ -13,7 +14,10 @@ function entryLines(entry: EntryPoint): string[] {
   const outline = members?.length
     ? [
         `members: ${some(
-          members.map(({ name, line }) => `${name} ${line}`),
+          members.map(
+            ({ name, filePath, startLine }) =>
+              `${name} ${filePath === entry.filePath ? "" : `${filePath}:`}${startLine}`,
+          ),
           60,
         )}`,
       ]
@@ -41,7 +45,7 @@ function headLines({ match, absentWords }: ContextAnswer): string[] {
   return match === "weak" ? [`Nothing matches well, so these are guesses.${absent}`] : [];
 }
 
-function relationLines({ edges, neighbours, tests, otherFiles }: ContextAnswer): string[] {
+function relationLines({ edges, neighbours, tests, otherFiles }: ContextAnswer): { text: string; isVital: boolean }[] {
   // A place in the same file as the symbol under discussion needs no path.
   const at = (symbol: SymbolInfo, line: number, near: SymbolInfo): string =>
     `${labelOf(symbol)} (${symbol.filePath === near.filePath ? "line " : `${symbol.filePath}:`}${line})`;
@@ -53,7 +57,7 @@ function relationLines({ edges, neighbours, tests, otherFiles }: ContextAnswer):
       items.length ? [`${labelOf(symbol)} ${verb} ${some(items, items.length, items.length + more)}`] : [];
     return [
       ...list(
-        "is called by",
+        isType(symbol.kind) ? "is made by" : "is called by",
         callers.map((caller) => at(caller, caller.line, symbol)),
         moreCallers,
       ),
@@ -64,15 +68,12 @@ function relationLines({ edges, neighbours, tests, otherFiles }: ContextAnswer):
       ),
     ];
   });
+  const testPlaces = tests.map(({ filePath, lines }) => `${filePath}:${lines.join(",")}`);
   return [
-    ...between.slice(0, 3),
-    ...around.slice(0, 2),
-    ...(tests.length
-      ? [`Tests: ${tests.map(({ filePath, lines }) => `${filePath}:${lines.join(",")}`).join(" ")}`]
-      : []),
-    ...(otherFiles.length ? [`Other likely files: ${otherFiles.join(" ")}`] : []),
-    ...around.slice(2),
-    ...between.slice(3),
+    ...between.map((text, i) => ({ text, isVital: i < 2 })),
+    ...around.map((text, i) => ({ text, isVital: i < 2 })),
+    ...(tests.length ? [{ text: `Tests: ${testPlaces.join(" ")}`, isVital: true }] : []),
+    ...(otherFiles.length ? [{ text: `Other likely files: ${otherFiles.join(" ")}`, isVital: true }] : []),
   ];
 }
 
@@ -87,11 +88,14 @@ export function renderAnswer(answer: ContextAnswer, budget: number): string {
   );
   const hint = isCut ? [`${GAP} marks lines left out: node with detail=full has them, or raise maxTokens.`] : [];
   let left = budget - body.length - hint.join("").length - "\n\n## Related\n\n".length;
-  const related = relationLines(answer).filter((line) => {
-    const fits = line.length < left;
-    if (fits) left -= line.length + 1;
-    return fits;
-  });
+  const lines = relationLines(answer);
+  const kept = new Set<string>();
+  for (const { text } of lines.toSorted((a, b) => Number(b.isVital) - Number(a.isVital))) {
+    if (text.length >= left) continue;
+    left -= text.length + 1;
+    kept.add(text);
+  }
+  const related = [...new Set(lines.map(({ text }) => text))].filter((text) => kept.has(text));
   const tail = [...(related.length ? ["## Related", ...related] : []), ...hint];
   return tail.length ? `${body}\n\n${tail.join("\n")}` : body;
 }

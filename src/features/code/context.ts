@@ -8,9 +8,9 @@ import { USE_GIT_HISTORY } from "./index.ts";
 import { DETAILS, type Detail, renderSections } from "./symbols.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
-const DEFAULT_TOKENS: Record<Detail, number> = { full: 2240, signatures: 660, summary: 500 };
+const DEFAULT_TOKENS: Record<Detail, number> = { full: 2250, signatures: 660, summary: 500 };
 /** Kept from the code for edges, callers, tests and other files. */
-const RELATED_CHARACTERS = 750;
+const RELATED_CHARACTERS = 620;
 /** The most that other features' sections may take of an answer. */
 const SECTIONS_SHARE = 0.2;
 const HITS_FROM_OTHER_SIGNALS = 30;

@@ -9,10 +9,10 @@ const WHOLE_LINES = 20;
 const PIECE_LINES = 7;
 /** Longer comments show their first lines, and the rest only if it earns its place. */
 const LONG_COMMENT_LINES = 5;
-const MAX_SIGNATURE_LINES = 8;
+const MAX_SIGNATURE_LINES = 6;
 const MAX_LINE_LENGTH = 240;
 /** Shorter gaps between shown lines are closed. */
-const MIN_GAP_LINES = 3;
+const MIN_GAP_LINES = 4;
 const CANDIDATES = 60;
 
 const COMMENT = /^\s*(\/\/|\/\*|\*|#(?![[!]|include|define|if|endif)|--\s|<!--)/;
@@ -89,11 +89,12 @@ function cut(lines: number[], source: string[]): number[][] {
 function piecesOf(symbol: RankedSymbol, source: string[], { terms, scale }: TaskRanking): Piece[] {
   const { evidence, clues } = symbol.file;
   const { code, comments } = partLines(symbol, source);
-  const isWhole = code.length <= WHOLE_LINES && !isContainer(symbol.unit.kind);
+  const isWhole =
+    code.filter((line) => line >= symbol.unit.startLine).length <= WHOLE_LINES && !isContainer(symbol.unit.kind);
   const parts = [
     ...(isWhole ? [code] : cut(code, source)).map((lines) => ({ lines, worth: 1 })),
     ...comments.flatMap((comment) => cut(comment, source)).map((lines) => ({ lines, worth: EXCERPT_WEIGHTS.comment })),
-  ].filter(({ lines }) => lines.length > 0);
+  ].filter(({ lines }) => lines.some((line) => /[\p{L}\p{N}]/u.test(source[line - 1] ?? "")));
   const pointedAt = new Set(clues.map(({ line }) => line));
   const matches = parts.map(({ lines }) => {
     const found = new Set(lines.flatMap((line) => evidence.termsByLine.get(line) ?? []));
@@ -143,7 +144,7 @@ export function chooseExcerpts(
   const isExact = ranking.quality === "exact";
   const symbols = ranking.symbols
     .slice(0, CANDIDATES)
-    .filter(({ chance }, i) => i === 0 || isExact || chance > EXCERPT_WEIGHTS.leastChance / 8);
+    .filter(({ chance }, i) => i === 0 || isExact || chance > EXCERPT_WEIGHTS.leastChance / 3);
   const heads = new Map(symbols.map((symbol) => [symbol, signatureLines(symbol, sourceOf(symbol.file.path))]));
   const titleCost = ({ unit }: RankedSymbol): number => unit.name.length + 40;
   const offers = symbols
@@ -153,8 +154,9 @@ export function chooseExcerpts(
       density: piece.chance / (costOf(piece.symbol, piece.lines) + titleCost(piece.symbol)),
     }))
     .sort((a, b) => b.density - a.density);
-  // Whatever it costs, the best symbol is shown.
-  const lead = offers.find(({ symbol }) => symbol === symbols[0]);
+  // Whatever it costs, the answer opens with the best code of the best file.
+  const first = symbols.find(({ file }) => file === ranking.files[0]) ?? symbols[0];
+  const lead = offers.find(({ symbol }) => symbol === first);
 
   const chosen = new Map<RankedSymbol, Set<number>>();
   let left = budget;
@@ -164,6 +166,8 @@ export function chooseExcerpts(
     if (chosen.size > 0 && !isExact && density * 1000 < EXCERPT_WEIGHTS.leastChance) break;
     if (isNew && chosen.size >= maxSymbols) continue;
     const wanted = closeGaps([...shown, ...(heads.get(symbol) ?? []), ...lines], symbol);
+    const isShell = isContainer(symbol.unit.kind) && wanted.length <= (heads.get(symbol)?.length ?? 0) + 1;
+    if (isShell && chosen.size > 0 && !isExact) continue;
     const added = wanted.filter((line) => !shown.has(line));
     const extra = isNew ? titleCost(symbol) : 2;
     while (chosen.size === 0 && added.length > 1 && costOf(symbol, added) + extra > left) added.pop();
@@ -179,11 +183,11 @@ export function chooseExcerpts(
   );
 }
 
-function closeGaps(lines: number[], { file, index }: RankedSymbol): number[] {
+function closeGaps(lines: number[], { file, index, unit }: RankedSymbol): number[] {
   const sorted = [...new Set(lines)].sort((a, b) => a - b);
   return sorted.flatMap((line, i) => {
-    const gap = (sorted[i + 1] ?? line + 1) - line - 1;
-    const between = Array.from({ length: gap < MIN_GAP_LINES ? gap : 0 }, (_, step) => line + step + 1);
+    const gap = (sorted[i + 1] ?? unit.endLine + 1) - line - 1;
+    const between = Array.from({ length: gap < MIN_GAP_LINES ? Math.max(0, gap) : 0 }, (_, step) => line + step + 1);
     return between.every((other) => file.evidence.owners[other] === index) ? [line, ...between] : [line];
   });
 }

@@ -1,4 +1,4 @@
-import { childrenOf, type GraphNode, isContainer, requireSymbols } from "../../graph/index.ts";
+import { type GraphNode, isContainer, membersOf, requireSymbols } from "../../graph/index.ts";
 import type { Workspace } from "../../indexer/index.ts";
 import { clip, defineTool, fitLines, param } from "../../tool/index.ts";
 import {
@@ -32,7 +32,7 @@ function detailsOf(workspace: Workspace, node: GraphNode, detail: Detail): NodeD
     const lines = workspace.readSource(node.path).split("\n");
     return { ...declared, source: lines.slice(node.startLine - 1, node.endLine).join("\n") };
   }
-  const members = isContainer(node.kind) ? childrenOf(workspace.db, node) : [];
+  const members = isContainer(node.kind) ? membersOf(workspace.db, node) : [];
   return { ...declared, members: members.map((member) => ({ ...infoOf(member), signature: member.signature })) };
 }
 
@@ -50,7 +50,7 @@ function renderNode(node: NodeDetails, budget: number): string {
   }
   const outline = members.map((member) => {
     const text = member.signature && !member.isTest ? shorten(oneLine(member.signature), 200) : labelOf(member);
-    return `  ${rangeOf(member.startLine, member.endLine)}\t${text}`;
+    return `  ${member.filePath === filePath ? "" : `${member.filePath}:`}${rangeOf(member.startLine, member.endLine)}\t${text}`;
   });
   return fitLines([...head, ...(outline.length ? ["Members:", ...outline] : [])], budget, (cut) => `  and ${cut} more`);
 }

@@ -6,6 +6,7 @@ import {
   edgesInto,
   fileIdOf,
   type GraphNode,
+  isCallable,
   nodesByKeys,
   overriddenBy,
   pathOfFile,
@@ -33,7 +34,8 @@ export interface Relations {
 const BETWEEN: readonly EdgeKind[] = ["calls", "instantiates", "references", "extends", "implements", "overrides"];
 const USES: readonly EdgeKind[] = ["calls", "instantiates", "references"];
 const LEADERS = 3;
-const MAX_TEST_FILES = 3;
+const MAX_NEIGHBOURS = 6;
+const MAX_TEST_FILES = 2;
 const MAX_USERS_FOLLOWED = 40;
 
 /** Tests that use the symbols; failing that, tests that use their callers, up to three steps away. */
@@ -69,7 +71,9 @@ export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymb
   const edges = entries.flatMap((source) =>
     edgesFrom(db, source.key, BETWEEN).flatMap(({ kind, target: key }) => {
       const target = byKey.get(key);
-      return target && target !== source ? [{ source: infoOf(source), kind, target: infoOf(target) }] : [];
+      const isTelling =
+        target && target.qualifiedName !== source.qualifiedName && (kind !== "references" || isCallable(target.kind));
+      return isTelling ? [{ source: infoOf(source), kind, target: infoOf(target) }] : [];
     }),
   );
 
@@ -83,7 +87,7 @@ export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymb
     const calleeKeys = edgesFrom(db, node.key, ["calls"])
       .map(({ target }) => target)
       .filter((key) => !byKey.has(key));
-    const room = Math.min(12, Math.ceil(left / Math.min(2, leaders.length - i)));
+    const room = Math.min(MAX_NEIGHBOURS, Math.ceil(left / Math.min(2, leaders.length - i)));
     const callerRoom = Math.min(callers.length, Math.max(Math.ceil(room / 2), room - calleeKeys.length));
     const callees = nodesByKeys(db, calleeKeys.slice(0, room - callerRoom));
     left -= callerRoom + callees.length;

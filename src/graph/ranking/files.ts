@@ -2,7 +2,7 @@ import type { Database } from "bun:sqlite";
 import { type FileRole, roleOf } from "../../base/file-roles.ts";
 import { baseName, folderOf } from "../../base/paths.ts";
 import { SLOTS_PER_FILE } from "../../store/schema.ts";
-import { comparePaths, fileIdOf, isCallable, keyRangeOf, pathOfFile } from "../nodes.ts";
+import { comparePaths, fileIdOf, isCallable, isContainer, keyRangeOf, pathOfFile } from "../nodes.ts";
 import { type FirstPass, roleFactor } from "./candidates.ts";
 import type { Clue } from "./clues.ts";
 import { createExaminer, createNameScorer, type Evidence } from "./evidence.ts";
@@ -32,6 +32,7 @@ export interface Inquiry {
 
 const LEADERS = 4;
 const MAX_FILES_BY_MEANING = 12;
+const MOST_REPEATS = 3;
 const MOST_NAMED = 1.5;
 
 const byScore = (a: RankedFile, b: RankedFile): number => b.score - a.score || comparePaths(a.path, b.path);
@@ -101,7 +102,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
     for (const [index, unit] of evidence.byUnit) {
       line = Math.max(line, unit.line);
       quote = Math.max(quote, unit.quote);
-      if (index > 0) symbol = Math.max(symbol, unit.name + unit.text);
+      if (!isContainer(evidence.units[index]?.kind ?? "file")) symbol = Math.max(symbol, unit.name + unit.text);
     }
     const past = history?.of(path);
     const codeLines = evidence.units.reduce((sum, { kind, size }) => sum + (isCallable(kind) ? size : 0), 0);
@@ -115,7 +116,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
       symbol: scaled(evidence.units.length > 1 ? symbol : evidence.passage),
       quote: quote * factor,
       history: scaled(past?.history),
-      recent: past?.recent ?? 0,
+      recent: scaled(past?.recent),
       size: Math.log(1 + codeLines / 5) * factor,
       neighbour: 0,
       named: strengthOf(own, "named"),
@@ -123,9 +124,23 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
       located: strengthOf(own, "located") * (own.some((clue) => clue.line) ? factor : 1),
       meaning: (meaningOf.get(fileId) ?? 0) * factor,
       role: Number(task.roles.includes(role)),
+      repeat: 0,
+      symbols: 0,
     };
     return [{ fileId, path, role, signals, score: weigh(signals, FILE_WEIGHTS), evidence, clues: own }];
   });
   addNeighbours(db, files.sort(byScore));
+  for (const [role, group] of Map.groupBy(files.sort(byScore), (file) => file.role)) {
+    if (role === "product") continue;
+    group.forEach((file, better) => {
+      file.signals.repeat = file.clues.length ? 0 : Math.min(better, MOST_REPEATS);
+    });
+  }
+  return rescore(files);
+}
+
+/** Sorts the files again after a change to their signals. */
+export function rescore(files: RankedFile[]): RankedFile[] {
+  for (const file of files) file.score = weigh(file.signals, FILE_WEIGHTS);
   return files.sort(byScore);
 }

@@ -2,7 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { firstPass, type Term } from "./candidates.ts";
 import { cluesOf } from "./clues.ts";
-import { type Inquiry, type RankedFile, rankFiles } from "./files.ts";
+import { type Inquiry, type RankedFile, rankFiles, rescore } from "./files.ts";
 import { type RankedSymbol, rankSymbols } from "./symbols.ts";
 import { parseTask } from "./task.ts";
 
@@ -73,6 +73,10 @@ export function rankTask(db: Database, text: string, { hits = [], useHistory = t
   const symbols = rankSymbols(db, files, inquiry).filter(
     ({ signals }) => quality !== "exact" || signals.named || signals.located,
   );
+  for (const [file, own] of Map.groupBy(symbols, (symbol) => symbol.file)) {
+    file.signals.symbols = Math.log(1 + 1000 * own.reduce((sum, { chance }) => sum + chance, 0));
+  }
+  rescore(files);
   const absent = [...new Set(pass.absent.map(({ written }) => written))];
   return { quality, files, symbols, terms: pass.terms, scale: pass.scale, absent };
 }

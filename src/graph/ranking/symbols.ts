@@ -66,7 +66,7 @@ function symbolsOf(file: RankedFile, { pass, meanings }: Inquiry, bestScore: num
       neighbour: 0,
       size: Math.log(1 + Math.min(Math.max(0, size - (startLine - firstLine)), LARGE_LINES)),
       rivals: Math.log(units.length),
-      container: Number(isContainer(kind) && units.length > 1),
+      container: units.length > 1 ? Number(isContainer(kind)) + Number(index === 0) : 0,
       trivial: Number(endLine - startLine < TRIVIAL_LINES),
     };
     return { file, unit, index, signals, score: 0, chance: 0 };

@@ -33,6 +33,7 @@ export interface Task {
   isBare: boolean;
 }
 
+const USUAL_REPORT_LENGTH = 1500;
 /** Keeps every pattern's work in line with the length of the task. */
 const OVERLONG_TOKEN = /\S{300,}/g;
 const URL = /\bhttps?:\/\/[^\s/]+(\S*)/g;
@@ -55,9 +56,11 @@ function termsOfTask(text: string, quotes: string[][]): TaskTerm[] {
   }
 
   const lines = text.trim().split("\n");
+  // A first line that runs on into the next is wrapped prose, not a title.
+  const hasTitle = !/^\p{Ll}/u.test(lines[1] ?? "");
+  const afterTitle = TERM_WEIGHTS.afterTitle * Math.min(1, Math.sqrt(USUAL_REPORT_LENGTH / text.length));
   lines.forEach((line, i) => {
-    // A first line that runs on into the next is wrapped prose, not a title.
-    const scale = i > 0 && !/^\p{Ll}/u.test(lines[1] ?? "") ? TERM_WEIGHTS.afterTitle : 1;
+    const scale = i > 0 && hasTitle ? afterTitle : 1;
     let previous = "";
     for (const identifier of identifiersOf(line)) {
       if (isStopWord(identifier)) {

@@ -4,57 +4,62 @@ import type { FileRole } from "../../base/file-roles.ts";
 /** Text signals are sums of term weights, divided by the root of the task's whole weight. */
 export const FILE_WEIGHTS = {
   /** BM25 of the whole file. */
-  text: 0.45,
+  text: 0.5,
   path: 1.7,
   /** The task names the folder that it lies in. */
-  folder: 0.75,
+  folder: 0.6,
   /** Its best 25 lines. */
-  passage: 0.55,
-  line: 0.45,
-  /** Its best symbol, by name and body. */
+  passage: 0.5,
+  line: 0.55,
+  /** Its best function or variable, by name and body. */
   symbol: 0.45,
   /** It holds a quoted message on one line. */
   quote: 3,
   /** The subjects of the commits that changed it. */
   history: 0.88,
-  recent: 0.2,
+  /** How often it changed lately. It is divided like a text signal, so it counts most when the task is vague. */
+  recent: 0.75,
   /** The logarithm of its lines of executable code. */
-  size: 0.14,
+  size: 0.12,
   /** The best files depend on it, and few others do. */
-  neighbour: 0.7,
+  neighbour: 0.8,
   /** It defines a symbol that the task names. */
-  named: 1.3,
+  named: 1.15,
   /** The task gives its path, or a line of it as a stack trace does, or a route that it handles. */
   located: 5,
   /** What other features say, such as embeddings. */
   meaning: 2,
   /** The task asks for files of its role, such as tests. */
   role: 2,
+  /** How many better files share its role, if that is not product code: a few tests or pages are enough. */
+  repeat: -1.5,
+  /** The logarithm of the chance that one of its symbols is the code wanted. */
+  symbols: 0.3,
 };
 
 /** Here text signals count by their square roots: a symbol's first match tells more than its fifth. */
 export const SYMBOL_WEIGHTS = {
   /** The score of its file. */
-  file: 0.75,
+  file: 0.7,
   name: 1.2,
   /** BM25 of its lines, without the terms that its file's path accounts for. */
-  text: 1.5,
+  text: 1.25,
   /** The same, with each term weighed by how few symbols of the file hold it. */
-  distinct: 2.1,
+  distinct: 2.2,
   quote: 3,
   named: 1.4,
   /** It is a member of a type that the task names. */
-  member: 0.8,
+  member: 1.1,
   located: 5,
   meaning: 2,
   /** It calls, or is called by, one of the best symbols. */
   neighbour: 0.5,
   /** The logarithm of its own lines, without the comment above it. */
-  size: 0.55,
+  size: 0.5,
   /** The logarithm of the number of symbols in its file, among which the file's score is shared. */
   rivals: -0.8,
-  /** It is a file or a type, of which only the lines outside the members count. */
-  container: -1.7,
+  /** 1 for a type and 2 for a file, of which only the lines outside the members count. */
+  container: -1.6,
   /** It has too few lines to hold much behaviour. */
   trivial: -0.9,
 };
@@ -87,7 +92,7 @@ export const TERM_WEIGHTS = {
   generic: 0.3,
   /** A stop word within a quoted message. */
   filler: 0.1,
-  /** Scales the words after the first line, which in a report is its title. */
+  /** Scales the words after the first line, which in a report is its title. In a long report they count less still. */
   afterTitle: 0.6,
 };
 
@@ -103,7 +108,7 @@ export const EXCERPT_WEIGHTS = {
   /** The power to which chances are raised: below 1 it spreads the budget over more symbols. */
   confidence: 0.8,
   /** Code that buys less chance than this for a thousand characters is left out, even if there is room. */
-  leastChance: 0.003,
+  leastChance: 0.002,
 };
 
 export const LIMITS = {
