@@ -4,7 +4,7 @@ import type { FileRole } from "../../base/file-roles.ts";
 import { type Field, hashTerm, lengthOfTraits, roleOfTraits } from "../../store/text-format.ts";
 import { type PostingRows, readPostings, readTotals, scanPostings } from "../../store/text-reader.ts";
 import type { Task, TaskTerm } from "./task.ts";
-import { inverseFrequency, LIMITS, ROLE_FACTORS, saturate } from "./weights.ts";
+import { inverseFrequency, LIMITS, ROLE_FACTORS, saturate, TERM_WEIGHTS } from "./weights.ts";
 
 interface FieldMatch {
   hash: number;
@@ -63,7 +63,17 @@ export function firstPass(db: Database, task: Task): FirstPass {
     return { hash, postings, worth: inAll ? weight * rarity(inMain, inAll) : 0 };
   }
 
-  const read = task.terms.map((term) => ({ ...term, body: match(term, "body"), path: match(term, "path") }));
+  const lookUp = (term: TaskTerm) => ({ ...term, body: match(term, "body"), path: match(term, "path") });
+  const asWritten = task.terms.filter(({ kind }) => kind !== "variant").map(lookUp);
+  const missing = new Set(
+    asWritten.filter(({ body, path }) => !body.worth && !path.worth).map(({ written }) => written),
+  );
+  const variants = task.terms.flatMap((term) => {
+    if (term.kind !== "variant") return [];
+    return lookUp(missing.has(term.written) ? { ...term, kind: "substitute", weight: TERM_WEIGHTS.substitute } : term);
+  });
+  const substituted = new Set(variants.filter(({ body }) => body.worth).map(({ written }) => written));
+  const read = [...asWritten, ...variants];
   const worthOf = ({ body, path }: (typeof read)[number]): number => body.worth || path.worth;
   const quoted = new Set(task.quotes.flat());
   const terms = read
@@ -106,7 +116,10 @@ export function firstPass(db: Database, task: Task): FirstPass {
   };
   return {
     terms,
-    absent: read.filter((term) => !worthOf(term) && (term.kind === "word" || term.kind === "identifier")),
+    absent: read.filter(
+      (term) =>
+        !worthOf(term) && !substituted.has(term.written) && (term.kind === "word" || term.kind === "identifier"),
+    ),
     rarest: rarity(1, 1),
     scale: Math.sqrt(
       Math.max(

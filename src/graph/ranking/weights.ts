@@ -83,13 +83,15 @@ export const TERM_WEIGHTS = {
   word: 1,
   /** An identifier of several words, as a whole. */
   identifier: 1,
-  part: 0.6,
+  part: 0.5,
   /** Two neighbouring words, joined. */
   compound: 0.35,
   /** The long form of an abbreviation, or the reverse. */
-  variant: 0.4,
+  variant: 0.15,
+  /** The same, where no file has the word as the task writes it. */
+  substitute: 0.8,
   /** Words that say what to do, not to what. */
-  generic: 0.3,
+  generic: 0.15,
   /** A stop word within a quoted message. */
   filler: 0.1,
   /** Scales the words after the first line, which in a report is its title. In a long report they count less still. */
