@@ -10,7 +10,7 @@ export const SLOTS_PER_FILE = 2 ** 20;
 export const FIRST_DERIVED_SLOT = 2 ** 19;
 
 /** Raise it with any change to these tables, or to what the indexer puts in them. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 const nameOf = (column: string, names: readonly string[]): string =>
   `CASE ${column} ${names.map((name, code) => `WHEN ${code} THEN '${name}'`).join(" ")} END`;
@@ -111,14 +111,18 @@ CREATE INDEX IF NOT EXISTS symbols_by_owner ON symbols (owner) WHERE owner IS NO
 CREATE INDEX IF NOT EXISTS links_by_owner ON links (owner) WHERE owner IS NOT NULL;
 `;
 
-/** The public SQL interface. */
+/** Redundant in the joins below, but it lets SQLite go from a file or a parent to its symbols without a scan. */
+const inFile = (key: string, fileId: string): string =>
+  `${key} BETWEEN ${fileId} * ${SLOTS_PER_FILE} AND ${fileId} * ${SLOTS_PER_FILE} + ${SLOTS_PER_FILE - 1}`;
+
+/** The public SQL interface. SQLite pushes a join into a union only if the columns of its halves have equal types. */
 export const VIEWS = `
 CREATE VIEW nodes AS
 SELECT s.id, s.name,
   CASE s.scoped_name WHEN '' THEN f.path ELSE f.path || '::' || s.scoped_name END AS qualified_name,
   ${nameOf("s.kind", NODE_KINDS)} AS kind,
   f.path AS file_path, f.language, s.start_line, s.end_line, s.signature, s.docstring
-FROM symbols s JOIN files f ON f.id = s.key / ${SLOTS_PER_FILE};
+FROM symbols s JOIN files f ON f.id = s.key / ${SLOTS_PER_FILE} AND ${inFile("s.key", "f.id")};
 
 CREATE VIEW edges AS
 SELECT s.id AS source, t.id AS target, ${nameOf("l.kind", EDGE_KINDS)} AS kind, l.line, l.col AS "column",
@@ -126,6 +130,6 @@ SELECT s.id AS source, t.id AS target, ${nameOf("l.kind", EDGE_KINDS)} AS kind, 
     || coalesce(',' || l.more_lines, '') || ']}' AS metadata
 FROM links l JOIN symbols s ON s.key = l.source JOIN symbols t ON t.key = l.target
 UNION ALL
-SELECT p.id, s.id, 'contains', s.start_line, 0, '{"confidence":"exact","lines":[' || s.start_line || ']}'
-FROM symbols s JOIN symbols p ON p.key = s.parent;
+SELECT p.id, s.id, 'contains', s.start_line, CAST(0 AS INTEGER), '{"confidence":"exact","lines":[' || s.start_line || ']}'
+FROM symbols s JOIN symbols p ON p.key = s.parent AND ${inFile("s.key", `(p.key / ${SLOTS_PER_FILE})`)};
 `;
