@@ -7,6 +7,8 @@ import { reasonNotToRead } from "./skip-rules.ts";
 
 /** A worker earns its start with about this much to parse. */
 const BYTES_PER_WORKER = 200_000;
+/** Each worker's code is compiled anew. In a run shorter than this, that and the main thread fill a core. */
+const SHORT_RUN_BYTES = 4_000_000;
 const BYTES_PER_BATCH = 96_000;
 /** What it costs to open a file and write its rows, in bytes of parsing. */
 const BYTES_PER_FILE = 500;
@@ -103,7 +105,8 @@ export async function* parseAll<Job extends ParseJob>(
     jobs: batch.map(({ path, size, knownHash }) => ({ path, size, knownHash })),
   }));
   const cost = jobs.reduce((sum, job) => sum + costOf(job), 0);
-  const count = Math.min(availableParallelism(), MAX_WORKERS, batches.length, Math.floor(cost / BYTES_PER_WORKER));
+  const cores = Math.max(1, availableParallelism() - (cost < SHORT_RUN_BYTES ? 1 : 0));
+  const count = Math.min(cores, MAX_WORKERS, batches.length, Math.floor(cost / BYTES_PER_WORKER));
 
   let index = 0;
   for await (const results of count > 0 && batches.length > 1 ? inWorkers(batches, count) : inProcess(batches)) {
