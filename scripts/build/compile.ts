@@ -17,6 +17,12 @@ export interface BuildAdditions {
   external?: string[];
 }
 
+/**
+ * Leaves out the parts of Bun that the program never names, which halves the download. Every build does it, so that
+ * the tests run what is shipped. Bun calls it experimental: KIROGRAPH_NO_TRIM=1 shows whether it causes a fault.
+ */
+const TRIM = { trim: !process.env.KIROGRAPH_NO_TRIM };
+
 const filesMatching = (pattern: string): string[] =>
   [...new Bun.Glob(pattern).scanSync({ cwd: ROOT, absolute: true, onlyFiles: false })].sort();
 
@@ -49,7 +55,7 @@ export async function compile({ outfile, platform }: { outfile: string; platform
     minify: true,
     metafile: true,
     // Left on, these would run the bunfig.toml and load the .env of whatever folder the user is in.
-    compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false },
+    compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false, ...TRIM },
   });
   renameSync(draft, outfile);
   return Object.keys(metafile?.inputs ?? {}).map((path) => resolve(path));
