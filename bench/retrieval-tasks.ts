@@ -1,13 +1,20 @@
 // Tasks from a repository's own history: a later commit's subject is the task, and what it changed is the answer.
 import { git } from "../src/base/git.ts";
 
+/** A line of the snapshot that the commit changed or wrote next to. */
+export interface Place {
+  path: string;
+  line: number;
+  /** Each run of three lines that holds it, trimmed. */
+  runs: string[][];
+}
+
 export interface HistoryTask {
   subject: string;
   /** The rest of the message, which often reads like a bug report. */
   body: string;
   paths: string[];
-  /** Three neighbouring lines of the snapshot, trimmed, for each place that the commit changed. */
-  places: string[][];
+  places: Place[];
 }
 
 const MAX_TASKS = 100;
@@ -31,17 +38,19 @@ const isHousekeeping = (subject: string): boolean =>
     subject,
   );
 
-function placesOf(clone: string, commit: string, snapshot: string, path: string): string[][] {
-  const lines = git(clone, ["show", `${snapshot}:${path}`])
+function placesOf(clone: string, commit: string, snapshot: string, path: string): Place[] {
+  const all = git(clone, ["show", `${snapshot}:${path}`])
     .split("\n")
-    .flatMap((line) => line.trim() || []);
+    .map((line) => line.trim());
+  const lines = all.filter(Boolean);
   const diff = git(clone, ["diff-tree", "-p", "-U1", `${commit}^`, commit, "--", path]).split("\n");
   const touched = diff.flatMap((line) => (/^( |-(?!--))/.test(line) ? [line.slice(1).trim()] : []));
   return touched.flatMap((line) => {
     const at = lines.indexOf(line);
     const isUsable =
       at >= 0 && at === lines.lastIndexOf(line) && line.length >= MIN_LINE_LENGTH && !/^(from|import) /.test(line);
-    return isUsable ? [at - 2, at - 1, at].map((start) => lines.slice(Math.max(0, start), Math.max(0, start) + 3)) : [];
+    const runs = [at - 2, at - 1, at].map((start) => lines.slice(Math.max(0, start), Math.max(0, start) + 3));
+    return isUsable ? [{ path, line: all.indexOf(line) + 1, runs }] : [];
   });
 }
 

@@ -41,20 +41,40 @@ export const isCallable = (kind: NodeKind): boolean => kind === "function" || ki
 export const isContainer = (kind: NodeKind): boolean =>
   isType(kind) || kind === "file" || kind === "module" || kind === "namespace";
 
-type Row = Omit<GraphNode, "kind" | "qualifiedName"> & { kind: number };
+type Text = string | null;
+type Row = [number, string, number | null, number, number, string, string, string, string, number, number, Text, Text];
+
+function nodeOf(row: Row): GraphNode {
+  const [key, id, parent, code, flags, name, scopedName, path, language, startLine, endLine, signature, docstring] =
+    row;
+  const kind = NODE_KINDS[code] ?? "variable";
+  const qualifiedName = scopedName ? `${path}::${scopedName}` : path;
+  return {
+    key,
+    id,
+    parent,
+    kind,
+    flags,
+    name,
+    scopedName,
+    qualifiedName,
+    path,
+    language,
+    startLine,
+    endLine,
+    signature,
+    docstring,
+  };
+}
 
 /** The nodes that meet an SQL condition on the symbol `s` and its file `f`. Values go in `bindings`, never in `where`. */
 export function selectNodes(db: Database, where: string, ...bindings: SQLQueryBindings[]): GraphNode[] {
-  const rows = db.query<Row, SQLQueryBindings[]>(
-    `SELECT s.key, s.id, s.parent, s.kind, s.flags, s.name, s.scoped_name AS scopedName, f.path, f.language,
-       s.start_line AS startLine, s.end_line AS endLine, s.signature, s.docstring
+  const rows = db.query(
+    `SELECT s.key, s.id, s.parent, s.kind, s.flags, s.name, s.scoped_name, f.path, f.language, s.start_line, s.end_line,
+       s.signature, s.docstring
      FROM symbols s CROSS JOIN files f ON f.id = s.key / ${SLOTS_PER_FILE} WHERE ${where}`,
   );
-  return rows.all(...bindings).map((row) => ({
-    ...row,
-    kind: NODE_KINDS[row.kind] ?? "variable",
-    qualifiedName: row.scopedName ? `${row.path}::${row.scopedName}` : row.path,
-  }));
+  return (rows.values(...bindings) as Row[]).map(nodeOf);
 }
 
 export const nodeByKey = (db: Database, key: number): GraphNode | undefined => selectNodes(db, "s.key = ?", key)[0];

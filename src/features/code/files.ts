@@ -133,10 +133,14 @@ export default defineTool({
       return FORMATS[args.format](entriesOf(files, layout), layout);
     };
     const room = budget - 200;
-    let depth = wanted;
-    let lines = linesAt(depth);
     // A flat list is read as paths, so it is cut rather than folded.
-    while (args.format !== "flat" && depth > 1 && lines.join("\n").length > room) lines = linesAt(--depth);
+    let depth = args.format === "flat" ? wanted : 1;
+    let lines = linesAt(depth);
+    while (depth < wanted) {
+      const deeper = linesAt(depth + 1);
+      if (deeper.join("\n").length > room) break;
+      [depth, lines] = [depth + 1, deeper];
+    }
     const folded = depth < wanted ? ` Shown to depth ${depth}; give filterPath or pattern for the rest.` : "";
     const listing = fitLines(lines, room, (cut) => `(${cut} more lines; give filterPath or pattern for the rest)`);
     return `${listing}\n${plural(files.length, "file")}, ${plural(symbolsIn(files), "symbol")}.${folded}`;

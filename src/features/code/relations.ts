@@ -1,7 +1,6 @@
 import type { Database } from "bun:sqlite";
 import { roleOf } from "../../base/file-roles.ts";
 import {
-  callersOf,
   edgesFrom,
   edgesInto,
   fileIdOf,
@@ -34,26 +33,25 @@ export interface Relations {
 const BETWEEN: readonly EdgeKind[] = ["calls", "instantiates", "references", "extends", "implements", "overrides"];
 const USES: readonly EdgeKind[] = ["calls", "instantiates", "references"];
 const LEADERS = 3;
+const MAX_EDGES = 150;
 const MAX_NEIGHBOURS = 6;
 const MAX_TEST_FILES = 2;
-const MAX_USERS_FOLLOWED = 40;
+const MAX_USERS_FOLLOWED = 15;
 
 /** Tests that use the symbols; failing that, tests that use their callers, up to three steps away. */
-function testsOf(db: Database, leaders: readonly GraphNode[]): Relations["tests"] {
+function testsOf(db: Database, leaders: readonly GraphNode[], pathOf: (key: number) => string): Relations["tests"] {
   const seen = new Set(leaders.map(({ key }) => key));
-  const paths = new Map<number, string>();
   const found = new Map<string, number[]>();
   let frontier = [...seen];
   for (let step = 0; step < 3 && found.size === 0; step++) {
     const edges = frontier
       .flatMap((key) => [key, ...overriddenBy(db, key)])
-      .flatMap((key) => edgesInto(db, key, USES, 100));
+      .flatMap((key) => edgesInto(db, key, USES, MAX_EDGES));
     frontier = [];
     for (const { source, lines } of edges) {
       if (seen.has(source)) continue;
       seen.add(source);
-      const path = paths.get(fileIdOf(source)) ?? pathOfFile(db, fileIdOf(source)) ?? "";
-      paths.set(fileIdOf(source), path);
+      const path = pathOf(source);
       if (roleRankOf(path) === 0 && frontier.length < MAX_USERS_FOLLOWED) frontier.push(source);
       else if (found.has(path) || roleOf(path) === "test")
         found.set(path, [...(found.get(path) ?? []), ...lines.slice(0, 1)]);
@@ -67,6 +65,12 @@ function testsOf(db: Database, leaders: readonly GraphNode[]): Relations["tests"
 
 /** `entries` come best first. At most `maxSymbols` further symbols are named. */
 export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymbols: number): Relations {
+  const paths = new Map<number, string>();
+  function pathOf(key: number): string {
+    const path = paths.get(fileIdOf(key)) ?? pathOfFile(db, fileIdOf(key)) ?? "";
+    paths.set(fileIdOf(key), path);
+    return path;
+  }
   const byKey = new Map(entries.map((node) => [node.key, node]));
   const edges = entries.flatMap((source) =>
     edgesFrom(db, source.key, BETWEEN).flatMap(({ kind, target: key }) => {
@@ -80,10 +84,11 @@ export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymb
   const leaders = entries.filter(({ kind }) => kind !== "file").slice(0, LEADERS);
   let left = maxSymbols;
   const neighbours = leaders.map((node, i) => {
-    const { resolved, dispatch } = callersOf(db, node, 30);
-    const callers = [...resolved.items, ...dispatch.items].filter(
-      (use) => !byKey.has(use.node.key) && roleRankOf(use.node.path) === 0,
+    const calls = [node.key, ...overriddenBy(db, node.key)].flatMap((key) =>
+      edgesInto(db, key, ["calls", "instantiates"], MAX_EDGES),
     );
+    const outside = calls.filter(({ source }) => !byKey.has(source) && roleRankOf(pathOf(source)) === 0);
+    const callers = [...new Map(outside.map(({ source, lines }) => [source, lines[0] ?? 1]))];
     const calleeKeys = edgesFrom(db, node.key, ["calls"])
       .map(({ target }) => target)
       .filter((key) => !byKey.has(key));
@@ -95,11 +100,11 @@ export function relationsOf(db: Database, entries: readonly GraphNode[], maxSymb
       symbol: infoOf(node),
       callers: callers
         .slice(0, callerRoom)
-        .map((use) => ({ ...infoOf(use.node), line: use.lines[0] ?? use.node.startLine })),
+        .flatMap(([key, line]) => nodesByKeys(db, [key]).map((caller) => ({ ...infoOf(caller), line }))),
       callees: callees.map(infoOf),
       moreCallers: callers.length - callerRoom,
       moreCallees: calleeKeys.length - callees.length,
     };
   });
-  return { edges, neighbours, tests: testsOf(db, leaders) };
+  return { edges, neighbours, tests: testsOf(db, leaders, pathOf) };
 }

@@ -57,7 +57,7 @@ function addNeighbours(db: Database, files: RankedFile[]): void {
     uses: new Set(targets.values(...keyRangeOf(fileId)).flat()),
   }));
   const users = db.query<{ n: number }, [number, number]>(
-    `SELECT count(DISTINCT source / ${SLOTS_PER_FILE}) AS n FROM (SELECT source FROM links WHERE target BETWEEN ? AND ? LIMIT 600)`,
+    `SELECT count(DISTINCT source / ${SLOTS_PER_FILE}) AS n FROM (SELECT source FROM links WHERE target BETWEEN ? AND ? LIMIT 400)`,
   );
   for (const file of files.slice(0, 15)) {
     const pull = leaders.reduce(

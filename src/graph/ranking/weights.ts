@@ -121,8 +121,8 @@ export const LIMITS = {
   places: 30,
   quotes: 8,
   /** Files that are scored line by line, and how many of them may be of a role that was not asked for. */
-  candidates: 36,
-  otherRoles: 6,
+  candidates: 28,
+  otherRoles: 4,
   /** Files whose symbols are ranked. */
   finalists: 8,
   commits: 2000,
