@@ -47,7 +47,7 @@ async function prepare(argument: string, scratch: string): Promise<Subject> {
 
 async function answer(context: ToolContext, task: string, detail: string): Promise<string> {
   const args = { task, detail, maxNodes: 20 };
-  const data = await context.workspace.snapshot(() => contextTool.run(args, context));
+  const data = await context.workspace.snapshot(() => contextTool.run(args, context, { budget: Infinity }));
   return contextTool.render(data, { args, budget: Infinity, surface: "stdio" });
 }
 

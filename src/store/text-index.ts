@@ -78,18 +78,36 @@ export function createTextIndexWriter(db: Database): TextIndexWriter {
   let buffered = 0;
   let onlyAdditions = true;
 
-  function post(fileId: number, { page, traits, length }: StoredPage, sign: 1 | -1): void {
+  /** Buffers the postings in which the new page differs from the old: after a small edit, hardly any. */
+  function post(fileId: number, old: StoredPage | null, next?: StoredPage): void {
     const block = Math.floor(fileId / FILES_PER_BLOCK);
     const terms = blocks.get(block) ?? new Map<number, number[]>();
     blocks.set(block, terms);
-    scanPage(page, (hash, start, end) => {
-      const posting = postingOf(fileId, sign > 0 ? countLines(page, start, end) : 0, traits);
+    const buffer = (hash: number, posting: number): void => {
       const changes = terms.get(hash);
       if (changes) changes.push(posting);
       else terms.set(hash, [posting]);
       buffered++;
-    });
-    addTotals.run(traits & 7, sign, sign * length);
+    };
+    const scan = ({ page, traits, length }: StoredPage, sign: 1 | -1, visit: typeof buffer): void => {
+      scanPage(page, (hash, start, end) => visit(hash, postingOf(fileId, countLines(page, start, end), traits)));
+      addTotals.run(traits & 7, sign, sign * length);
+    };
+
+    if (!old) {
+      if (next) scan(next, 1, buffer);
+      return;
+    }
+    onlyAdditions = false;
+    const before = new Map<number, number>();
+    scan(old, -1, (hash, posting) => before.set(hash, posting));
+    if (next) {
+      scan(next, 1, (hash, posting) => {
+        if (before.get(hash) !== posting) buffer(hash, posting);
+        before.delete(hash);
+      });
+    }
+    for (const hash of before.keys()) buffer(hash, postingOf(fileId, 0, 0));
   }
 
   function writePostings(): void {
@@ -120,22 +138,14 @@ export function createTextIndexWriter(db: Database): TextIndexWriter {
     names.clear();
   }
 
-  function remove(fileId: number): void {
-    const old = takePage.get(fileId);
-    if (!old) return;
-    onlyAdditions = false;
-    post(fileId, old, -1);
-  }
-
   return {
     add(fileId, documents) {
-      remove(fileId);
+      post(fileId, takePage.get(fileId), documents);
       putPage.run(fileId, documents.traits, documents.length, documents.page);
-      post(fileId, documents, 1);
       if (documents.names) for (const name of documents.names.split("\n")) names.add(name);
       if (buffered > MAX_BUFFERED_POSTINGS) writePostings();
     },
-    remove,
+    remove: (fileId) => post(fileId, takePage.get(fileId)),
     finish() {
       writePostings();
       writeNames();

@@ -86,7 +86,7 @@ export function renderAnswer(answer: ContextAnswer, budget: number): string {
   const isCut = answer.files.some(({ symbols }) =>
     symbols.some((entry) => entry.code && entryLines(entry).includes(GAP)),
   );
-  const hint = isCut ? [`${GAP} marks lines left out: node with detail=full has them, or raise maxTokens.`] : [];
+  const hint = isCut ? [`${GAP} = lines left out; see node with detail=full.`] : [];
   let left = budget - body.length - hint.join("").length - "\n\n## Related\n\n".length;
   const lines = relationLines(answer);
   const kept = new Set<string>();

@@ -10,9 +10,11 @@ import { DETAILS, type Detail, renderSections } from "./symbols.ts";
 const CHARACTERS_PER_TOKEN = 4;
 const DEFAULT_TOKENS: Record<Detail, number> = { full: 2250, signatures: 660, summary: 500 };
 /** Kept from the code for edges, callers, tests and other files. */
-const RELATED_CHARACTERS = 620;
+const RELATED_CHARACTERS = 560;
 /** The most that other features' sections may take of an answer. */
 const SECTIONS_SHARE = 0.2;
+/** The part of the usual size for a task of which the project lacks half the words or more. */
+const FOREIGN_SHARE = 0.3;
 const HITS_FROM_OTHER_SIGNALS = 30;
 
 const budgetOf = ({ maxTokens, detail }: { maxTokens?: number; detail: Detail }): number =>
@@ -56,7 +58,9 @@ export default defineTool({
     const ranking = rankTask(workspace.db, task, { hits: rankings.flatMap(({ hits }) => hits), useHistory });
     const notes = rankings.flatMap(({ note }) => note ?? []);
 
-    const room = budgetOf(args) - notes.join("\n\n").length;
+    const known = ranking.terms.filter(({ kind }) => kind === "word" || kind === "identifier").length;
+    const isForeign = ranking.quality === "weak" && ranking.absent.length >= known && args.maxTokens === undefined;
+    const room = budgetOf(args) * (isForeign ? FOREIGN_SHARE : 1) - notes.join("\n\n").length;
     const answerWithin = (budget: number) =>
       answerOf(workspace, ranking, { detail, maxNodes, budget: budget - Math.min(RELATED_CHARACTERS, budget / 4) });
     let { answer, nodes } = answerWithin(room);

@@ -16,7 +16,8 @@ const ABBREVIATIONS = words(`
   addr=address alloc=allocate app=application arg=argument attr=attribute auth=authentication auth=authorization
   bool=boolean btn=button buf=buffer calc=calculate cert=certificate cfg=configuration char=character cmd=command
   col=column config=configuration conn=connection ctx=context db=database decl=declaration del=delete dep=dependency
-  desc=description dest=destination dict=dictionary dir=directory dir=folder doc=document elem=element
+  desc=description dest=destination dict=dictionary dir=directory dir=folder doc=document dup=duplicate
+  dupe=duplicate lint=linter elem=element
   env=environment err=error eval=evaluate exec=execute expr=expression ext=extension fk=foreignkey fmt=format
   fn=function func=function idx=index img=image info=information init=initialize int=integer lang=language len=length
   lib=library max=maximum mem=memory min=minimum msg=message nav=navigation num=number obj=object opt=option

@@ -101,14 +101,14 @@ export const TERM_WEIGHTS = {
 /** How a symbol's chance is shared among its pieces, and which pieces are shown. */
 export const EXCERPT_WEIGHTS = {
   /** Log-odds for the terms in a piece, and for a line that a trace or a quoted message points at. */
-  match: 1.6,
+  match: 1.35,
   pointedAt: 8,
   /** The part of those that passes to the pieces before and after, which are needed to understand it. */
-  adjacent: 0.4,
+  adjacent: 0.25,
   /** A line of a long comment, beside one of code. */
-  comment: 0.2,
+  comment: 0.3,
   /** The power to which chances are raised: below 1 it spreads the budget over more symbols. */
-  confidence: 0.8,
+  confidence: 0.75,
   /** Code that buys less chance than this for a thousand characters is left out, even if there is room. */
   leastChance: 0.002,
 };
