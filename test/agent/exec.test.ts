@@ -88,6 +88,7 @@ test("endless output does not grow memory, and an error in its middle survives",
   expect([await cli.exited, text.length < 2000]).toEqual([1, true]);
   expect(text).toMatch(/MiB of output not kept.*\nfatal: lost the disk\n/);
   expect(cli.resourceUsage().maxRSS).toBeLessThan(400e6);
+  expect(p.json("gain").measured).toMatchObject([{ tool: "exec", before: 25_000 }]);
 });
 
 test("as a command it keeps quoting and the exit code, and --raw passes bytes through", async () => {

@@ -71,6 +71,16 @@ test("the outline modes", async () => {
   expect(await p.refusal("read", { path: "made.ts", mode: "map" })).toContain("not indexed");
 });
 
+test("a Python package exports what it imports, and no private name", async () => {
+  const files = {
+    "shop/__init__.py": "from .tax import add\n_cache = {}\nRATE = 1\n",
+    "shop/tax.py": "def add(): pass\n",
+  };
+  await using p = new TestProject(files, { config });
+  const exported = await p.ask("read", { path: "shop/__init__.py", mode: "exports" });
+  expect(exported).toBe("1\tfrom .tax import add  → shop/tax.py\n3\tRATE = 1");
+});
+
 test("paging gives back every character of a long file, and none of it counts as read", async () => {
   const text = `${"a line of text\n".repeat(3000)}${"😀".repeat(30_000)}\nlast`;
   await using p = new TestProject({ "long.txt": text }, { config });

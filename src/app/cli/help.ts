@@ -48,7 +48,7 @@ export async function generalHelp(features: readonly Feature[]): Promise<string>
   ];
   for (const feature of features) {
     const entries = entriesOf(feature);
-    const heading = feature.flag ? `${feature.summary} (${feature.flag.key})` : feature.summary;
+    const heading = feature.summary.replace(/\.$/, "") + (feature.flag ? ` (${feature.flag.key})` : "");
     if (entries.length > 0)
       lines.push("", usesColor(1) ? `\x1b[1m${heading}\x1b[0m` : heading, ...(await commandList(entries)));
   }

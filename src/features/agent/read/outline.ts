@@ -1,4 +1,5 @@
 import { UserError } from "../../../base/errors.ts";
+import { baseName } from "../../../base/paths.ts";
 import { estimateTokens } from "../../../base/tokens.ts";
 import {
   type GraphNode,
@@ -19,6 +20,7 @@ export type OutlineMode = "map" | "signatures" | "imports" | "exports";
 interface IndexedFile {
   workspace: Workspace;
   id: number;
+  path: string;
   lines: string[];
   /** Without the file's own node. */
   symbols: GraphNode[];
@@ -67,7 +69,8 @@ function imports(file: IndexedFile): Row[] {
 }
 
 function exports(file: IndexedFile): Row[] {
-  const isExported = ({ flags }: GraphNode): boolean => (flags & SymbolFlag.Exported) !== 0;
+  const isExported = ({ flags, name, language }: GraphNode): boolean =>
+    (flags & SymbolFlag.Exported) !== 0 && !(language === "python" && name.startsWith("_") && name !== "__all__");
   const hidden = new Set(
     file.symbols.filter((node) => node.kind !== "namespace" && node.kind !== "module").map(({ key }) => key),
   );
@@ -76,6 +79,8 @@ function exports(file: IndexedFile): Row[] {
     declared.some((node) => node.startLine <= startLine && startLine <= node.endLine);
   const statements = statementsOf(file, "export").filter((node) => !isDeclaration(node));
   return [
+    // A Python package offers what it imports.
+    ...(baseName(file.path) === "__init__.py" ? imports(file) : []),
     ...declared.map((node): Row => [node.startLine, `${node.startLine}\t${declarationOf(node)}`]),
     ...new Map(
       statements.map(
@@ -115,7 +120,7 @@ export function outlineOf(workspace: Workspace, path: string, mode: OutlineMode,
   }
   const text = workspace.readSource(path);
   const symbols = nodesOfFile(workspace.db, row.id).filter(({ kind }) => kind !== "file");
-  const all = OUTLINES[mode]({ workspace, id: row.id, lines: text.split("\n"), symbols });
+  const all = OUTLINES[mode]({ workspace, id: row.id, path, lines: text.split("\n"), symbols });
   const rows = all.filter(([line]) => line >= start).sort(([a], [b]) => a - b);
   if (rows.length === 0)
     return { content: "", notes: [`no ${mode === "map" ? "symbols" : mode} found`], originalTokens: 0 };
