@@ -6,10 +6,10 @@ import { infer } from "./inference.ts";
 import { findMember } from "./members.ts";
 import { moduleMember } from "./names.ts";
 import { argumentsOf, type CallSite, chooseOverload, parameterFor } from "./overloads.ts";
+import { substitute } from "./substitution.ts";
 import { ancestryOf, boundOf, instanceOf, openInstance, typeParametersOf } from "./types.ts";
 import {
   alternativesOf,
-  type Bindings,
   type Found,
   hasVariables,
   type Instance,
@@ -18,7 +18,6 @@ import {
   type Meaning,
   mapAlternatives,
   OPAQUE,
-  substitute,
   UNKNOWN,
   union,
   type Value,
@@ -78,7 +77,8 @@ const typeArgumentsOf = (ev: Evaluator, { file, expr }: CallSite): Value[] =>
 /** Binds a function's variables from a call. Lambdas from `until` on are left out: their types depend on the result. */
 function bindCall(ev: Evaluator, callee: Found, site: CallSite, until = Number.POSITIVE_INFINITY): Map<Decl, Value> {
   const bindings = new Map<Decl, Value>();
-  const { typeParameters } = callee.decl;
+  const { typeParameters, name, file } = callee.decl;
+  const isConstructor = name === (file.rules.specialMembers?.construct ?? Special.New);
   typeArgumentsOf(ev, site).forEach((type, i) => {
     const variable = typeParameters[i];
     if (variable) bindings.set(variable, type);
@@ -94,8 +94,11 @@ function bindCall(ev: Evaluator, callee: Found, site: CallSite, until = Number.P
     if (position < until || (given.is !== "function" && given.is !== "object")) infer(ev, pattern, given, bindings);
   });
   // What the receiver fixed, or the code around left open, is not this call's to bind.
-  const isOwn = (variable: Decl): boolean =>
-    variable.outer === callee.decl || variable.outer?.kind !== DeclKind.Function;
+  const isOwn = ({ outer }: Decl): boolean =>
+    !outer ||
+    outer === callee.decl ||
+    outer.kind === DeclKind.Namespace ||
+    (isConstructor && outer.kind === DeclKind.Class);
   for (const variable of bindings.keys()) if (!isOwn(variable)) bindings.delete(variable);
   for (const variable of typeParameters) {
     if (variable.other && !bindings.has(variable)) {
@@ -111,15 +114,7 @@ function apply(ev: Evaluator, overloads: Found[], site: CallSite): Value {
   const stated = ev.value(found.decl.file, found.decl.value);
   const result = substitute(stated, found.bindings);
   const mayBind = found.decl.parameters.length > 0 || found.decl.typeParameters.length > 0;
-  return mayBind && hasVariables(result)
-    ? substitute(result, withoutFixed(bindCall(ev, found, site), found.bindings))
-    : result;
-}
-
-/** A variable that a receiver brought in, such as the `T` of the caller's own class, stays as it is. */
-function withoutFixed(bindings: Map<Decl, Value>, fixed: Bindings): Bindings {
-  for (const value of fixed.values()) if (value.is === "variable") bindings.delete(value.decl);
-  return bindings;
+  return mayBind && hasVariables(result) ? substitute(result, bindCall(ev, found, site)) : result;
 }
 
 function construct(ev: Evaluator, type: Value, site: CallSite): Value {
@@ -184,7 +179,7 @@ export function expectedArgument(ev: Evaluator, site: CallSite, position: number
   const parameter = callee && parameterFor(callee.decl, site, argumentsOf(site)[position] ?? 0, position);
   if (!callee || !parameter) return UNKNOWN;
   const type = ev.heldBy({ decl: parameter, bindings: callee.bindings });
-  return substitute(type, withoutFixed(bindCall(ev, callee, site, position), callee.bindings));
+  return substitute(type, bindCall(ev, callee, site, position));
 }
 
 export function parameterOf(ev: Evaluator, callable: Value, position: number): Value {

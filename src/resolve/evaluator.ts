@@ -4,6 +4,7 @@ import type { Decl, SourceFile } from "./declarations.ts";
 import { indexInto, memberOf, unwrap } from "./members.ts";
 import { lookUpName, moduleValue } from "./names.ts";
 import type { Project } from "./project.ts";
+import { renewAllowance, substitute } from "./substitution.ts";
 import { instanceOf, libraryInstance, narrowed, widest } from "./types.ts";
 import {
   declared,
@@ -14,7 +15,6 @@ import {
   mapAlternatives,
   NO_BINDINGS,
   NOTHING,
-  substitute,
   UNKNOWN,
   union,
   type Value,
@@ -44,6 +44,7 @@ export class Evaluator {
 
   startUse(): void {
     this.steps = 0;
+    renewAllowance();
   }
 
   /** What an expression is bound to, which for a name is its declarations. */

@@ -5,7 +5,7 @@ import type { Decl } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { findMember } from "./members.ts";
 import { asAncestor, asSequence, boundOf } from "./types.ts";
-import { type Instance, isKnown, type Value } from "./values.ts";
+import { hasVariables, type Instance, isKnown, type Value } from "./values.ts";
 
 const MAX_DEPTH = 5;
 const MAX_MEMBERS = 12;
@@ -13,7 +13,8 @@ const MAX_MEMBERS = 12;
 /** Adds to `bindings` what makes `pattern` fit `actual`. The first binding of a variable stands. */
 export function infer(ev: Evaluator, pattern: Value, actual: Value, bindings: Map<Decl, Value>, depth = 0): void {
   if (depth > MAX_DEPTH || !isKnown(actual)) return;
-  const inner = (part: Value, given: Value): void => infer(ev, part, given, bindings, depth + 1);
+  const inner = (part: Value, given: Value): void =>
+    ev.bounded(() => infer(ev, part, given, bindings, depth + 1), undefined);
 
   if (pattern.is === "variable") {
     const isFree = pattern.decl.kind !== DeclKind.Class && pattern.decl.kind !== DeclKind.Extension;
@@ -52,9 +53,10 @@ function inferFromInstance(ev: Evaluator, pattern: Instance, actual: Value, inne
   if (pattern.bindings.size === 0 && !pattern.decl.capturesVariables) return;
   const inherited = actual.is === "instance" ? asAncestor(ev, actual, pattern.decl) : undefined;
   if (inherited) {
-    for (const [variable, part] of pattern.bindings) {
-      const given = inherited.get(variable);
-      if (given) inner(part, given);
+    for (const variable of pattern.bindings.keys()) {
+      const part = pattern.bindings.get(variable);
+      const given = part && hasVariables(part) && inherited.get(variable);
+      if (part && given) inner(part, given);
     }
   } else if (actual.is === "function") {
     inferFromCallable(ev, pattern, actual, inner);

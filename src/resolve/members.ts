@@ -5,6 +5,7 @@ import { resultWithoutArguments } from "./calls.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { followAliases, moduleMember, moduleValue, packageMember, strongest } from "./names.ts";
+import { layered, rebind, substitute } from "./substitution.ts";
 import { ancestryOf, asSequence, boundOf, extensionScope, extensionsOf, partsOf } from "./types.ts";
 import {
   alternativesOf,
@@ -21,8 +22,6 @@ import {
   NOTHING,
   type ObjectLiteral,
   OPAQUE,
-  rebind,
-  substitute,
   UNKNOWN,
   union,
   type Value,
@@ -208,7 +207,7 @@ function declaredIn(ev: Evaluator, ancestor: Instance, receiver: Instance, { nam
   const add = (owner: Decl, outer: () => Bindings): void => {
     const decls = owner.members.get(name);
     if (!decls) return;
-    const bindings = new Map(outer()).set(owner, self);
+    const bindings = layered(new Map<Decl, Value>().set(owner, self), outer());
     for (const decl of decls) found.push({ decl, bindings });
   };
   for (const part of partsOf(ev, ancestor.decl)) add(part, () => seen().bindings);

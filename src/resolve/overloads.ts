@@ -4,7 +4,7 @@ import type { LanguageRules } from "../model/rules.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { ancestryOf, asSequence, boundOf } from "./types.ts";
-import { type Found, type Instance, OPAQUE, same, UNKNOWN, type Value } from "./values.ts";
+import { type Found, type Instance, OPAQUE, same, typeArgumentsIn, UNKNOWN, type Value } from "./values.ts";
 
 export interface CallSite {
   file: SourceFile;
@@ -104,7 +104,8 @@ function isMoreSpecific(ev: Evaluator, one: Found, other: Found): boolean {
 }
 
 function costOf(ev: Evaluator, given: Value, wanted: Value, rules: LanguageRules, depth: number): number {
-  const next = (a: Value, b: Value): number => (depth > 4 ? Cost.Unsure : costOf(ev, a, b, rules, depth + 1));
+  const next = (a: Value, b: Value): number =>
+    depth > 4 ? Cost.Unsure : ev.bounded(() => costOf(ev, a, b, rules, depth + 1), Cost.Unsure);
   if (same(given, wanted, 0)) return Cost.Exact;
   if (wanted.is === "union") return Math.min(...wanted.members.map((member) => next(given, member)));
   if (wanted.is === "unknown" || (wanted.is === "instance" && wanted.decl.name === rules.topType)) return Cost.Anything;
@@ -178,7 +179,7 @@ function costOfInstance(
   if (wanted.is !== "instance") return wanted.is === "nothing" || isClosed(given, rules) ? Cost.Misfit : Cost.Unsure;
   const distance = classes.findIndex(({ decl }) => decl === wanted.decl);
   if (distance === 0 && given.decl.name === rules.sequenceType) {
-    return next(given.bindings.values().next().value ?? UNKNOWN, wanted.bindings.values().next().value ?? UNKNOWN);
+    return next(typeArgumentsIn(given)[0] ?? UNKNOWN, typeArgumentsIn(wanted)[0] ?? UNKNOWN);
   }
   if (distance >= 0) return distance;
   const conversion = given.decl.file.isLibrary

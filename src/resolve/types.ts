@@ -6,6 +6,7 @@ import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { infer } from "./inference.ts";
 import { moduleMember } from "./names.ts";
+import { layered, substitute } from "./substitution.ts";
 import {
   alternativesOf,
   type Bindings,
@@ -18,7 +19,7 @@ import {
   type Meaning,
   mapAlternatives,
   NO_BINDINGS,
-  substitute,
+  typeArgumentsIn,
   UNKNOWN,
   union,
   type Value,
@@ -88,12 +89,12 @@ function instanceOfDecl(ev: Evaluator, { decl, bindings: outer }: Found, args: V
   const parameters = typeParametersOf(ev, decl);
   let bindings = decl.capturesVariables ? outer : NO_BINDINGS;
   if (parameters.length > 0) {
-    const bound = new Map(bindings);
+    const bound = new Map<Decl, Value>();
     parameters.forEach((parameter, i) => {
       const arg = args[i] ?? substitute(ev.value(parameter.file, parameter.other), bound);
       if (arg.is !== "unknown") bound.set(parameter, arg);
     });
-    bindings = bound;
+    if (bound.size > 0) bindings = layered(bound, bindings);
   }
   return decl.kind === DeclKind.Class
     ? instance(partsOf(ev, decl)[0] ?? decl, bindings)
@@ -114,7 +115,7 @@ function mentionedVariables(ev: Evaluator, decl: Decl): Decl[] {
   const variables = new Set<Decl>();
   const collect = (value: Value, depth: number): void => {
     if (value.is === "variable" && value.decl.kind === DeclKind.TypeParameter) variables.add(value.decl);
-    const parts = value.is === "instance" ? value.bindings.values() : value.is === "union" ? value.members : [];
+    const parts = value.is === "instance" ? typeArgumentsIn(value) : value.is === "union" ? value.members : [];
     if (depth < 3) for (const part of parts) collect(part, depth + 1);
   };
   for (const id of [...decl.bases, decl.value]) collect(ev.value(decl.file, id), 0);

@@ -1,8 +1,15 @@
-import { DeclKind, type ExprId } from "../model/facts.ts";
+import type { ExprId } from "../model/facts.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 
 /** What type variables stand for. A class, as a key, stands for its `this` type. */
-export type Bindings = ReadonlyMap<Decl, Value>;
+export interface Bindings {
+  get(variable: Decl): Value | undefined;
+  /** Its own variables, without those captured from the code around it. */
+  keys(): Iterable<Decl>;
+  readonly size: number;
+  /** How many substitutions lie behind it. */
+  readonly depth?: number;
+}
 
 /** A declaration as seen through a receiver. */
 export interface Found {
@@ -70,8 +77,8 @@ export const NO_BINDINGS: Bindings = new Map();
 export const OPAQUE: External = { is: "external", module: "", name: "", typed: false, holdsOurs: false };
 
 const MAX_UNION = 24;
-/** Substitution stops here, so that a type that wraps itself stays small. */
-const MAX_TYPE_DEPTH = 6;
+/** How far a value is looked into, so that a type that wraps itself costs little. */
+const MAX_TYPE_DEPTH = 4;
 
 export const external = (module: string, name: string): External => ({ ...OPAQUE, module, name });
 
@@ -98,7 +105,7 @@ export function union(values: readonly Value[]): Value {
   const members: Value[] = [];
   for (const value of values) {
     for (const member of alternativesOf(value)) {
-      if (isKnown(member) && members.length < MAX_UNION && !members.some((other) => same(other, member, 0))) {
+      if (isKnown(member) && members.length < MAX_UNION && !members.some((other) => same(other, member, 1))) {
         members.push(member);
       }
     }
@@ -118,50 +125,15 @@ export function same(a: Value, b: Value, depth: number): boolean {
   if (a.is === "function" && b.is === "function") return a.overloads[0]?.decl === b.overloads[0]?.decl;
   if (a.is !== "instance" || b.is !== "instance" || a.decl !== b.decl) return false;
   if (depth >= 2) return true;
-  for (const [variable, value] of a.bindings) {
-    if (!same(value, b.bindings.get(variable) ?? UNKNOWN, depth + 1)) return false;
+  if (a.bindings === b.bindings) return true;
+  for (const variable of a.bindings.keys()) {
+    if (!same(a.bindings.get(variable) ?? UNKNOWN, b.bindings.get(variable) ?? UNKNOWN, depth + 1)) return false;
   }
   return a.bindings.size === b.bindings.size;
 }
 
-export function substitute(value: Value, bindings: Bindings, depth = 0): Value {
-  if (bindings.size === 0 || depth > MAX_TYPE_DEPTH) return value;
-  const inner = (part: Value): Value => substitute(part, bindings, depth + 1);
-  switch (value.is) {
-    case "variable":
-      return bindings.get(value.decl) ?? value;
-    case "instance": {
-      const composed = compose(value.bindings, bindings, value.decl.capturesVariables, depth);
-      return composed === value.bindings ? value : instance(value.decl, composed);
-    }
-    case "object":
-      return { ...value, bindings: compose(value.bindings, bindings, true, depth) };
-    case "function":
-      return { is: "function", overloads: value.overloads.map((found) => rebind(found, bindings, depth)) };
-    case "class":
-      return { is: "class", of: inner(value.of) };
-    case "tuple":
-      return { ...value, items: value.items.map(inner) };
-    case "union":
-      return union(value.members.map(inner));
-    default:
-      return value;
-  }
-}
-
-export const rebind = ({ decl, bindings }: Found, outer: Bindings, depth = 0): Found => ({
-  decl,
-  bindings: compose(bindings, outer, decl.kind !== DeclKind.Class || decl.capturesVariables, depth),
-});
-
-/** `own` with `outer` applied to it. Something that can mention outer variables keeps their bindings too. */
-function compose(own: Bindings, outer: Bindings, captures: boolean, depth: number): Bindings {
-  if (own.size === 0) return captures ? outer : own;
-  if (outer.size === 0) return own;
-  const composed = new Map(captures ? outer : undefined);
-  for (const [variable, value] of own) composed.set(variable, substitute(value, outer, depth + 1));
-  return composed;
-}
+export const typeArgumentsIn = ({ bindings }: Found): Value[] =>
+  Array.from(bindings.keys(), (variable) => bindings.get(variable) ?? UNKNOWN);
 
 /** Whether substitution could change it. */
 export function hasVariables(value: Value, depth = 0): boolean {
@@ -172,7 +144,7 @@ export function hasVariables(value: Value, depth = 0): boolean {
     case "function":
       return true;
     case "instance":
-      return value.decl.capturesVariables || value.bindings.values().some(inner);
+      return value.decl.capturesVariables || typeArgumentsIn(value).some(inner);
     case "class":
       return inner(value.of);
     case "tuple":
@@ -193,7 +165,7 @@ export function isOurs(value: Value, depth = 0): boolean {
     case "external":
       return value.holdsOurs;
     case "instance":
-      return !value.decl.file.isLibrary || value.bindings.values().some(inner);
+      return !value.decl.file.isLibrary || typeArgumentsIn(value).some(inner);
     case "union":
       return value.members.some(inner);
     default:

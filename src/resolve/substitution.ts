@@ -1,0 +1,112 @@
+/**
+ * Replaces type variables by what they stand for. It is lazy: a type argument is worked out only when it is read,
+ * since generic libraries build types that would be enormous if written out.
+ */
+import { DeclKind } from "../model/facts.ts";
+import type { Decl } from "./declarations.ts";
+import { type Bindings, type Found, instance, NO_BINDINGS, UNKNOWN, union, type Value } from "./values.ts";
+
+const MAX_NESTING = 4;
+/** After this many substitutions in a row, a value's type arguments are forgotten. */
+const MAX_CHAIN = 150;
+const READS_PER_USE = 20_000;
+
+let readsLeft = READS_PER_USE;
+
+/** Each use has its own allowance of work. */
+export function renewAllowance(): void {
+  readsLeft = READS_PER_USE;
+}
+
+/** `own`, with `outer` applied to each of its values. */
+class Composed implements Bindings {
+  readonly size: number;
+  readonly depth: number;
+  private known: Map<Decl, Value | undefined> | undefined;
+
+  constructor(
+    private readonly own: Bindings,
+    private readonly outer: Bindings,
+    private readonly captures: boolean,
+  ) {
+    this.size = own.size;
+    this.depth = Math.max(own.depth ?? 0, outer.depth ?? 0) + 1;
+  }
+
+  keys(): Iterable<Decl> {
+    return this.own.keys();
+  }
+
+  get(variable: Decl): Value | undefined {
+    if (this.known?.has(variable)) return this.known.get(variable);
+    if (readsLeft-- <= 0) return UNKNOWN;
+    const own = this.own.get(variable);
+    const value = own ? substitute(own, this.outer) : this.captures ? this.outer.get(variable) : undefined;
+    this.known ??= new Map();
+    this.known.set(variable, value);
+    return value;
+  }
+}
+
+/** Some bindings in front of others. */
+class Layered implements Bindings {
+  readonly size: number;
+  readonly depth: number;
+
+  constructor(
+    private readonly front: Bindings,
+    private readonly back: Bindings,
+  ) {
+    this.size = front.size;
+    this.depth = (back.depth ?? 0) + 1;
+  }
+
+  keys(): Iterable<Decl> {
+    return this.front.keys();
+  }
+
+  get(variable: Decl): Value | undefined {
+    return this.front.get(variable) ?? this.back.get(variable);
+  }
+}
+
+export const layered = (front: Map<Decl, Value>, back: Bindings): Bindings =>
+  back.size === 0 || (back.depth ?? 0) > MAX_CHAIN ? front : new Layered(front, back);
+
+/** Something that can mention the variables around it `captures` their bindings too. */
+function compose(own: Bindings, outer: Bindings, captures: boolean): Bindings {
+  if (own.size === 0) return captures ? outer : own;
+  if (outer.size === 0) return own;
+  const composed = new Composed(own, outer, captures);
+  return composed.depth > MAX_CHAIN ? NO_BINDINGS : composed;
+}
+
+export function substitute(value: Value, bindings: Bindings, nesting = 0): Value {
+  if (bindings.size === 0) return value;
+  switch (value.is) {
+    case "variable":
+      return bindings.get(value.decl) ?? value;
+    case "instance": {
+      const composed = compose(value.bindings, bindings, value.decl.capturesVariables);
+      return composed === value.bindings ? value : instance(value.decl, composed);
+    }
+    case "object":
+      return { ...value, bindings: compose(value.bindings, bindings, true) };
+    case "function":
+      return { is: "function", overloads: value.overloads.map((found) => rebind(found, bindings)) };
+    case "class":
+      return { is: "class", of: substitute(value.of, bindings, nesting + 1) };
+    case "tuple":
+      if (nesting > MAX_NESTING) return UNKNOWN;
+      return { ...value, items: value.items.map((item) => substitute(item, bindings, nesting + 2)) };
+    case "union":
+      return union(value.members.map((member) => substitute(member, bindings, nesting + 1)));
+    default:
+      return value;
+  }
+}
+
+export const rebind = ({ decl, bindings }: Found, outer: Bindings): Found => ({
+  decl,
+  bindings: compose(bindings, outer, decl.kind !== DeclKind.Class || decl.capturesVariables),
+});
