@@ -10,19 +10,21 @@ import { baseName } from "./lowering/paths.ts";
 import { surfaceOf } from "./lowering/surface.ts";
 
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */
-export const EXTRACTOR_VERSION = 1;
+export const EXTRACTOR_VERSION = 2;
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]));
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((ext) => [ext, language])));
 
-function parsedLanguageOf(path: string): Language | undefined {
+function parsedLanguageOf(path: string, text = ""): Language | undefined {
+  const claimed = LANGUAGES.find((language) => language.claims?.(path, text));
+  if (claimed) return claimed;
   const name = baseName(path);
   return byExtension.get(name.slice(name.lastIndexOf(".")).toLowerCase());
 }
 
 /** The lower-case name of a file's language. */
-export function languageOf(path: string, _text?: string): string {
-  return parsedLanguageOf(path)?.name ?? "text";
+export function languageOf(path: string, text?: string): string {
+  return parsedLanguageOf(path, text)?.name ?? "text";
 }
 
 export const rulesFor = (language: string): LanguageRules | undefined => byName.get(language)?.rules;
@@ -66,7 +68,7 @@ function addManifest(facts: FileFacts, path: string, text: string): void {
 
 /** Reads one text file. Throws a UserError with the reason when it cannot be parsed. */
 export async function extractFile(path: string, text: string, options: ExtractOptions): Promise<Extraction> {
-  const language = options.symbols ? parsedLanguageOf(path) : undefined;
+  const language = options.symbols ? parsedLanguageOf(path, text) : undefined;
   const symbols = [fileSymbol(path, text)];
   let facts = emptyFacts(languageOf(path, text));
   let hasSyntaxErrors = false;

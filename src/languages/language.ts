@@ -24,11 +24,15 @@ export interface Language {
   name: string;
   /** Lower case, with the dot. */
   extensions: readonly string[];
+  /** Takes a file whose extension another language has too, such as a header. */
+  claims?(path: string, text: string): boolean;
   grammar: GrammarName | ((path: string) => GrammarName);
   /** Rewrites syntax that the grammar misreads. Every position must stay where it is. */
   repair?(source: string): string;
   /** By node type. A node without a handler has its children visited. */
   handlers: Handlers;
+  /** Takes the place of that default. */
+  otherwise?: Handler;
   /** A local can be named above its declaration. */
   hoistsLocals?: boolean;
   rules: LanguageRules;

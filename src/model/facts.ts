@@ -57,7 +57,7 @@ export const Op = {
   First: 23,
   /** `position; call` What the callee expects there. */
   Argument: 24,
-  /** `position; callable` */
+  /** `position; callable` Position -1 is the receiver that a lambda is given. */
   Parameter: 25,
   /** `; call, value` The type that the callee asserts of its argument, else the value. */
   Guarded: 26,
@@ -65,6 +65,10 @@ export const Op = {
   Narrowed: 27,
   /** `; left, right` The type that arithmetic or concatenation gives. */
   Widest: 28,
+  /** `text; type` A string literal. */
+  Text: 29,
+  /** As `FunctionName`, but takes a variable where no function has the name. */
+  CalleeName: 30,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
@@ -81,6 +85,12 @@ export const Special = {
   Await: "[await]",
   /** Members that a type lacks are looked up on this one, as through a smart pointer. */
   Deref: "[deref]",
+  /** What `?` or a pattern takes out of an optional or a result. */
+  Try: "[try]",
+  /** What `->` and `*` lead to. */
+  Arrow: "[arrow]",
+  /** As the name of an argument: it goes to the last parameter. */
+  Trailing: "[trailing]",
   /** The value that a module stands for, as in `module.exports = …`. */
   ModuleValue: "[module]",
 } as const;
@@ -126,6 +136,12 @@ export const DeclFlag = {
   FileLocal: 1024,
   /** A function that returns whether its first argument has the type in `guard`. */
   Guard: 2048,
+  /** A variable that runs code when it is read, so that naming it is a call. */
+  Computed: 4096,
+  /** A parameter that takes only an argument with its label. */
+  Labelled: 8192,
+  /** A variable that is an object with members of its own: calling it calls one of them. */
+  Singleton: 16384,
 } as const;
 
 export interface DeclFact {
@@ -140,7 +156,7 @@ export interface DeclFact {
   flags?: number;
   /** A variable's value, a function's result, an alias's target, a type parameter's bound, an extension's type. */
   value?: ExprId;
-  /** A type parameter's default, the type that a guard asserts, or what an untyped parameter is likely to hold. */
+  /** A type parameter's default, the type that a guard asserts, a function type's receiver, or what an untyped parameter is likely to hold. */
   other?: ExprId;
   parameters?: DeclId[];
   typeParameters?: DeclId[];

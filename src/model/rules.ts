@@ -23,6 +23,9 @@ export interface LanguageRules {
   /** Where a name is sought once its own file, package and imports do not have it. `missing` ends the search. */
   outerScopes?(name: string, fromPath: string, project: ProjectFiles): ModuleTarget[];
 
+  /** The module that a name stands for with no import, such as a crate or `std`. */
+  findRootName?(name: string, fromPath: string, project: ProjectFiles): ModuleTarget | undefined;
+
   /** The shapes of library types, in the notation of `resolve/library.ts`. */
   library: string;
   /** Imports from these modules are looked up in `library`. */
@@ -38,13 +41,15 @@ export interface LanguageRules {
   specialMembers?: { construct?: string; call?: string; index?: string };
   /** Overloads are symbols of their own, inherited side by side and told apart by their arguments. */
   distinctOverloads?: boolean;
+  /** With `distinctOverloads`: a method hides all inherited ones of its name. */
+  hidesOverloads?: boolean;
   /** A method is named only where it is called, so it hides no variable. */
   methodsAreNoValues?: boolean;
   /** A library hands back the project's values only if it was given some. */
   staticallyTyped?: boolean;
   /** Any dotted name may spell out a package, with no import. */
   qualifiedNames?: boolean;
-  /** Code in package `a.b` also sees the members of `a` and of the root. */
+  /** Code in package `a.b` also sees the members of `a`. */
   outerPackagesInScope?: boolean;
   /** Types gain members from extensions: those in their own package, or anywhere. */
   extensions?: "package" | "project";

@@ -1,9 +1,10 @@
 /** The edges of one call site. */
-import { DeclKind, type ExprId, Op } from "../model/facts.ts";
+import { DeclFlag, DeclKind, type ExprId, Op } from "../model/facts.ts";
 import { calleeOf, constructorsOf, signaturesOf } from "./calls.ts";
+import type { Decl } from "./declarations.ts";
 import type { EdgeList, Origin } from "./edges.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { type CallSite, chooseOverload } from "./overloads.ts";
+import { type CallSite, chooseOverload, takes } from "./overloads.ts";
 import { boundOf, instanceOf } from "./types.ts";
 import { alternativesOf, type Found, type Meaning, type Value } from "./values.ts";
 
@@ -19,7 +20,13 @@ export function linkCall(ev: Evaluator, edges: EdgeList, site: CallSite, origin:
   edges.callSites[outcome]++;
   if (outcome !== "unknown" && !call.isDoubtful) return;
   const [op, name] = site.file.expr(site.expr[2] as ExprId);
-  const isNamed = op === Op.Member || op === Op.Name || op === Op.FunctionName || op === Op.TypeName || op === Op.Index;
+  const isNamed =
+    op === Op.Member ||
+    op === Op.Name ||
+    op === Op.FunctionName ||
+    op === Op.CalleeName ||
+    op === Op.TypeName ||
+    op === Op.Index;
   const possible = call.doubtfulName ?? (isNamed ? (name as string) : "");
   if (possible && !possible.startsWith("[")) edges.addUnresolved(origin, possible);
 }
@@ -50,7 +57,11 @@ class CallLinker {
     const value = this.ev.valueOf({ is: "declared", groups: [group], inferred, partial: false });
     if (decl.kind === DeclKind.Class && value.is === "class") return this.toClass(value.of, inferred);
     // A compiler names the variable, whatever it holds.
-    if (decl.kind === DeclKind.Variable && this.edges.add(this.origin, "calls", decl, inferred)) {
+    if (
+      decl.kind === DeclKind.Variable &&
+      !decl.has(DeclFlag.Singleton) &&
+      this.edges.add(this.origin, "calls", decl, inferred)
+    ) {
       if (value.is === "class") this.toClass(value.of, true);
       return "resolved";
     }
@@ -77,7 +88,9 @@ class CallLinker {
 
   private toFunctions(overloads: Found[], inferred: boolean): Outcome {
     const first = (overloads[0] as Found).decl;
-    if (overloads.every(({ decl }) => decl.file.isLibrary)) return "external";
+    const isOnlyDeclared = (decl: Decl): boolean =>
+      decl.has(DeclFlag.Prototype) && decl.parent?.kind === DeclKind.Namespace && decl.symbol < 0;
+    if (overloads.every(({ decl }) => decl.file.isLibrary || isOnlyDeclared(decl))) return "external";
     if (!first.file.rules.distinctOverloads) {
       // Overloads share a symbol; what does not is declared more than once, and any of them may run.
       const linked = overloads.filter(({ decl }) => this.edges.add(this.origin, "calls", decl, inferred));
@@ -89,8 +102,18 @@ class CallLinker {
       this.doubtfulName = first.name.startsWith("[") ? first.parent?.name : first.name;
       return "unknown";
     }
-    if (found.decl.file.isLibrary) return "external";
+    if (found.decl.file.isLibrary || this.missesExtension(found.decl)) return "external";
     return this.edges.add(this.origin, "calls", found.decl, inferred || overloads.length > 1) ? "resolved" : "unknown";
+  }
+
+  /** Whether the arguments do not fit what the project adds to a library's type, so that the library's own is meant. */
+  private missesExtension(callee: Decl): boolean {
+    const { parent } = callee;
+    if (parent?.kind !== DeclKind.Extension || takes(callee, this.site)) return false;
+    const extended = this.ev.value(parent.file, parent.value);
+    return extended.is === "instance"
+      ? extended.decl.file.isLibrary
+      : extended.is === "external" && !parent.opens.length;
   }
 
   private toClass(made: Value, inferred: boolean): Outcome {

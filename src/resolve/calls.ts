@@ -1,7 +1,7 @@
 /** What a call gives, and what it expects. */
 import { DeclFlag, DeclKind, type Expr, type ExprId, Op, Special } from "../model/facts.ts";
 import type { Decl } from "./declarations.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { declOf, type Evaluator } from "./evaluator.ts";
 import { infer } from "./inference.ts";
 import { findMember } from "./members.ts";
 import { moduleMember } from "./names.ts";
@@ -26,12 +26,19 @@ import {
 /** Of namesakes, those that a call means: functions, else classes, else what there is. */
 export function preferCallables(group: Found[], isNew: boolean): Found[] {
   if (group.length === 1) return group;
+  const applied = isNew ? [] : group.filter(({ decl }) => decl.has(DeclFlag.Singleton) && hasCallMember(decl));
+  if (applied.length > 0) return applied;
   const order = isNew ? [DeclKind.Class, DeclKind.Function] : [DeclKind.Function, DeclKind.Class];
   for (const kind of [...order, DeclKind.Variable]) {
     const ofKind = group.filter(({ decl }) => decl.kind === kind && !decl.has(DeclFlag.Interface));
     if (ofKind.length > 0) return ofKind;
   }
   return group;
+}
+
+/** Whether an object's own body declares the member that calling it runs. */
+function hasCallMember({ file, value }: Decl): boolean {
+  return declOf(file, file.expr(value)[2] as ExprId).members.has(file.rules.specialMembers?.call ?? Special.Call);
 }
 
 /** What a call's callee is bound to. Calling a module calls the value that it stands for. */
@@ -94,11 +101,17 @@ function bindCall(ev: Evaluator, callee: Found, site: CallSite, until = Number.P
     if (position < until || (given.is !== "function" && given.is !== "object")) infer(ev, pattern, given, bindings);
   });
   // What the receiver fixed, or the code around left open, is not this call's to bind.
-  const isOwn = ({ outer }: Decl): boolean =>
-    !outer ||
-    outer === callee.decl ||
-    outer.kind === DeclKind.Namespace ||
-    (isConstructor && outer.kind === DeclKind.Class);
+  const isOwn = (variable: Decl): boolean => {
+    const { outer } = variable;
+    const isOfClass = isConstructor && outer?.kind === DeclKind.Class;
+    return (
+      !outer ||
+      outer === callee.decl ||
+      outer.kind === DeclKind.Namespace ||
+      isOfClass ||
+      typeParameters.includes(variable)
+    );
+  };
   for (const variable of bindings.keys()) if (!isOwn(variable)) bindings.delete(variable);
   for (const variable of typeParameters) {
     if (variable.other && !bindings.has(variable)) {
@@ -186,6 +199,8 @@ export function parameterOf(ev: Evaluator, callable: Value, position: number): V
   return union(
     alternativesOf(callable).map((one) => {
       const signature = signaturesOf(ev, one)[0];
+      if (signature && position < 0)
+        return substitute(ev.value(signature.decl.file, signature.decl.other), signature.bindings);
       const parameters = signature?.decl.parameters ?? [];
       const decl = parameters[position] ?? parameters.findLast((parameter) => parameter.has(DeclFlag.Rest));
       return signature && decl ? ev.heldBy({ decl, bindings: signature.bindings }) : UNKNOWN;

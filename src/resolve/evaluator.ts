@@ -164,6 +164,7 @@ export class Evaluator {
       case Op.Name:
       case Op.TypeName:
       case Op.FunctionName:
+      case Op.CalleeName:
         return lookUpName(this, file, expr);
       case Op.Decl: {
         const decl = file.decl(payload as DeclId);
@@ -190,6 +191,7 @@ export class Evaluator {
         return resultOfCall(this, { file, expr });
       case Op.Named:
       case Op.Spread:
+      case Op.Text:
         return this.meaning(file, operand);
       case Op.Instance:
         return instanceOf(this, this.meaning(file, operand), this.values(file, expr, 3));
@@ -222,10 +224,11 @@ export class Evaluator {
     }
   }
 
-  private firstKnown(file: SourceFile, expr: Expr): Value {
+  private firstKnown(file: SourceFile, expr: Expr): Meaning {
     for (let i = 2; i < expr.length; i++) {
       const value = this.value(file, expr[i] as ExprId);
-      if (isKnown(value) && !(value.is === "variable" && value.decl.kind === DeclKind.Parameter)) return value;
+      const isOpen = value.is === "variable" && value.decl.kind === DeclKind.Parameter;
+      if (isKnown(value) && !isOpen) return this.meaning(file, expr[i] as ExprId);
     }
     return UNKNOWN;
   }

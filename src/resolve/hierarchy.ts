@@ -14,6 +14,7 @@ export function linkHierarchy(ev: Evaluator, edges: EdgeList, file: SourceFile):
     if (kind !== DeclKind.Extension && !(kind === DeclKind.Class && (bases || isImplicit || file.decl(id).package)))
       return;
     const owner = file.decl(id);
+    if (owner.members.size === 0 && !isImplicit) return;
     ev.startUse();
     const self = kind === DeclKind.Class ? openInstance(ev, owner) : ev.value(file, owner.value);
     const type = self.is === "instance" ? self.decl : undefined;

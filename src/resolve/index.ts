@@ -1,4 +1,4 @@
-import { DeclKind, type ExprId, type ImportFact, Op, USE_SIZE } from "../model/facts.ts";
+import { DeclFlag, DeclKind, type ExprId, type ImportFact, Op, USE_SIZE } from "../model/facts.ts";
 import { Published } from "../model/keys.ts";
 import { EDGE_KINDS, type EdgeKind } from "../model/kinds.ts";
 import type { FactSource, FileLinks, ModuleImport } from "../model/links.ts";
@@ -80,7 +80,8 @@ function linkMention(
   id: ExprId,
   origin: Origin,
 ): void {
-  const meaning = ev.meaning(file, id);
+  const isApplied = kind === "decorates" && file.expr(id)[0] === Op.Call;
+  const meaning = ev.meaning(file, isApplied ? (file.expr(id)[2] as ExprId) : id);
   if (meaning.is === "module" && kind === "imports" && meaning.decl.file !== file)
     edges.add(origin, kind, meaning.decl, false);
   if (meaning.is === "external" && kind === "decorates") edges.addLibraryUse(origin, meaning);
@@ -89,7 +90,13 @@ function linkMention(
   for (const group of meaning.groups) {
     for (const { decl } of kind === "imports" || kind === "exports" ? group : mentioned(group, wantsType)) {
       const isSelf = decl.file === file && decl.symbol === origin.source;
-      if (!isSelf && decl.kind !== DeclKind.Parameter) edges.add(origin, kind, decl, meaning.inferred);
+      if (!isSelf && decl.kind !== DeclKind.Parameter)
+        edges.add(
+          origin,
+          kind === "references" && decl.has(DeclFlag.Computed) ? "calls" : kind,
+          decl,
+          meaning.inferred,
+        );
     }
   }
 }

@@ -7,7 +7,7 @@
  *
  * `a|b` declares several names alike. A type is a name with arguments, `A | B`, a tuple `[A, B]`, a function
  * `(A) => B`, `this`, `void`, `?` for unknown, `typeof T` for T's class, or `T.member` for a member where T has it
- * and T where not. Parameters may be left out from the end. A name that no entry declares is some library type.
+ * and T where not. `(A) @R => B` is a function with the receiver R. Parameters may be left out from the end. A name that no entry declares is some library type.
  */
 import {
   type DeclFact,
@@ -20,7 +20,7 @@ import {
   Op,
 } from "../model/facts.ts";
 
-const TOKEN = /\[[a-z]+\](?=[:(<|.;,>)} ]|$)|[\w$!]+|=>|\.\.\.|\S/g;
+const TOKEN = /\[[a-z]+\](?=[:(<|.;,>)}\] ]|$)|[\w$!]+|=>|\.\.\.|\S/g;
 
 class LibraryReader {
   readonly exprs: Expr[] = [
@@ -119,6 +119,7 @@ class LibraryReader {
     if (this.take("(")) {
       const decl: DeclFact = { name: "", kind: DeclKind.Function };
       this.parameters(decl);
+      if (this.take("@")) decl.other = this.singleType();
       this.expect("=>");
       decl.value = this.singleType();
       return this.add([Op.Decl, this.decls.push(decl) - 1]);

@@ -4,7 +4,15 @@ import { ANY_TYPE, Published } from "../model/keys.ts";
 import { resultWithoutArguments } from "./calls.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { followAliases, moduleMember, moduleValue, packageMember, strongest } from "./names.ts";
+import {
+  followAliases,
+  membersNamed,
+  moduleMember,
+  moduleValue,
+  nearestFirst,
+  packageMember,
+  strongest,
+} from "./names.ts";
 import { layered, rebind, substitute } from "./substitution.ts";
 import { ancestryOf, asSequence, boundOf, extensionScope, extensionsOf, partsOf } from "./types.ts";
 import {
@@ -113,7 +121,9 @@ function find(ev: Evaluator, value: Value, access: Access): Meaning | undefined 
     case "class":
       return find(ev, value.of, { ...access, self: value.of, isStatic: true });
     case "variable":
-      return ev.bounded(() => find(ev, boundOf(ev, value.decl), access), undefined);
+      return (
+        ev.bounded(() => find(ev, boundOf(ev, value.decl), access), undefined) ?? inAnyExtension(ev, ANY_TYPE, access)
+      );
     case "super":
       return find(ev, boundOf(ev, value.decl), { ...access, self: value.self, isSuper: true });
     case "module":
@@ -121,7 +131,7 @@ function find(ev: Evaluator, value: Value, access: Access): Meaning | undefined 
     case "package": {
       const { rules } = value.from;
       const nested = rules.findSubmodule?.({ package: value.name }, name, ev.project);
-      const found = nested ? moduleValue(ev, value.from, nested) : packageMember(ev, value.name, name);
+      const found = nested ? moduleValue(ev, value.from, nested) : packageMember(ev, value.name, name, value.from);
       return found ?? standardMember(ev, value.from, value.name, name);
     }
     case "external": {
@@ -170,14 +180,15 @@ function combine(all: (Meaning | undefined)[], ev: Evaluator): Meaning | undefin
 
 function inClass(ev: Evaluator, receiver: Instance, access: Access): Meaning | undefined {
   const { classes, others } = ancestryOf(ev, receiver.decl);
-  const inheritsOverloads = receiver.decl.file.rules.distinctOverloads && access.name !== Special.New;
+  const { distinctOverloads, hidesOverloads } = receiver.decl.file.rules;
+  const inheritsOverloads = distinctOverloads && !hidesOverloads && access.name !== Special.New;
   const found: Found[] = [];
   let otherSide: Found[] | undefined;
   for (let i = access.isSuper ? 1 : 0; i < classes.length; i++) {
     const own = declaredIn(ev, classes[i] as Instance, receiver, access);
     if (own.length === 0) continue;
     // A class may have a static and an instance member of one name.
-    const side = inheritsOverloads ? own : own.filter(({ decl }) => decl.has(DeclFlag.Static) === access.isStatic);
+    const side = distinctOverloads ? own : own.filter(({ decl }) => decl.has(DeclFlag.Static) === access.isStatic);
     if (side.length === 0) otherSide ??= own;
     // Only overloads add up; a field or nested type hides those further up.
     const isHidden = found.some(({ decl }) => decl.kind !== DeclKind.Function);
@@ -217,9 +228,22 @@ function declaredIn(ev: Evaluator, ancestor: Instance, receiver: Instance, { nam
   if (scope !== undefined && isOpen) {
     const key = Published.extensionMember(scope, ancestor.decl.name, name);
     if (ev.project.publishers(key).length === 0) return found;
-    for (const extension of extensionsOf(ev, seen(), key)) add(extension.decl, () => extension.bindings);
+    for (const extension of mostVisible(ev, extensionsOf(ev, seen(), key), name, from))
+      add(extension.decl, () => extension.bindings);
   }
   return found;
+}
+
+/** Of extensions that add the same member, those that the asking file imports; else all, the nearest first. */
+function mostVisible(ev: Evaluator, extensions: Found[], name: string, from: SourceFile | undefined): Found[] {
+  if (extensions.length < 2 || !from) return extensions;
+  const qualifiers = membersNamed(ev, from.root, name).map(
+    ({ value }) => from.expr((from.expr(value)[2] ?? 0) as ExprId)[1],
+  );
+  const imported = extensions.filter(({ decl }) =>
+    qualifiers.includes(decl.outer?.name || (decl.file.root.package ?? "")),
+  );
+  return imported.length > 0 ? imported : nearestFirst(extensions, from);
 }
 
 /** Extensions of a type that the project does not declare, which only its name can match. */
@@ -235,10 +259,10 @@ function inAnyExtension(ev: Evaluator, type: string, { name, self, from }: Acces
   return found.length > 0 ? { is: "declared", groups: [found], inferred: true, partial: false } : undefined;
 }
 
-function inTopType(ev: Evaluator, { name, from }: Access): Meaning | undefined {
-  const top = from?.rules.topType && ev.project.library(from.rules).root.members.get(from.rules.topType);
-  const members = top ? top[0]?.members.get(name) : undefined;
-  return members && declared(members);
+function inTopType(ev: Evaluator, { name, from, self }: Access): Meaning | undefined {
+  const top = from?.rules.topType && ev.project.library(from.rules).root.members.get(from.rules.topType)?.[0];
+  const members = top ? top.members.get(name) : undefined;
+  return top && members ? declared(members, new Map([[top, self]])) : undefined;
 }
 
 function throughPointer(ev: Evaluator, value: Instance, access: Access): Meaning | undefined {

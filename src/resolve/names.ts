@@ -18,13 +18,14 @@ import {
 
 type Accepts = (decl: Decl) => boolean;
 
-const ACCEPTS: Record<number, Accepts> = {
-  [Op.Name]: () => true,
-  [Op.TypeName]: ({ kind }) => kind !== DeclKind.Function && kind !== DeclKind.Variable,
-  [Op.FunctionName]: ({ kind }) => kind === DeclKind.Function,
-};
-
+const isAnything: Accepts = () => true;
+const isFunction: Accepts = ({ kind }) => kind === DeclKind.Function;
 const isNoFunction: Accepts = ({ kind }) => kind !== DeclKind.Function;
+
+const ACCEPTS: Record<number, Accepts> = {
+  [Op.TypeName]: ({ kind }) => kind !== DeclKind.Function && kind !== DeclKind.Variable,
+  [Op.FunctionName]: isFunction,
+};
 
 export function moduleValue(ev: Evaluator, from: SourceFile, target: ModuleTarget): Value {
   if ("package" in target) return { is: "package", name: target.package, from };
@@ -34,8 +35,20 @@ export function moduleValue(ev: Evaluator, from: SourceFile, target: ModuleTarge
 }
 
 export function lookUpName(ev: Evaluator, file: SourceFile, expr: Expr): Meaning {
+  const op = expr[0];
   const name = expr[1] as string;
-  const accepts = expr[0] === Op.Name && file.rules.methodsAreNoValues ? isNoFunction : (ACCEPTS[expr[0]] as Accepts);
+  const accepts = op === Op.Name && file.rules.methodsAreNoValues ? isNoFunction : (ACCEPTS[op] ?? isAnything);
+  const found = (op === Op.CalleeName && inScope(ev, file, expr, isFunction)) || inScope(ev, file, expr, accepts);
+  if (found) return found;
+  const builtIn = ev.project.library(file.rules).root.members.get(name);
+  if (builtIn) return declared(builtIn);
+  const root = file.rules.findRootName?.(name, file.path, ev.project);
+  if (root) return moduleValue(ev, file, root);
+  return file.rules.qualifiedNames ? { is: "package", name, from: file } : external("", name);
+}
+
+function inScope(ev: Evaluator, file: SourceFile, expr: Expr, accepts: Accepts): Meaning | undefined {
+  const name = expr[1] as string;
   const innermost = expr.length > 2 ? declOf(file, expr[2] as ExprId) : file.root;
   for (let container: Decl | undefined = innermost; container; container = container.outer) {
     if (container !== innermost && container.kind !== DeclKind.Namespace && !container.has(DeclFlag.Lexical)) continue;
@@ -47,9 +60,7 @@ export function lookUpName(ev: Evaluator, file: SourceFile, expr: Expr): Meaning
     const found = only(findMember(ev, moduleValue(ev, file, target), name), accepts);
     if (found) return found;
   }
-  const builtIn = ev.project.library(file.rules).root.members.get(name);
-  if (builtIn) return declared(builtIn);
-  return file.rules.qualifiedNames ? { is: "package", name, from: file } : external("", name);
+  return undefined;
 }
 
 function inContainer(ev: Evaluator, container: Decl, name: string, accepts: Accepts): Meaning | undefined {
@@ -58,8 +69,9 @@ function inContainer(ev: Evaluator, container: Decl, name: string, accepts: Acce
     // Its own members come first and without a walk of its bases, which may be what is being looked up.
     const own = container.kind === DeclKind.Class ? container.members.get(name)?.filter(accepts) : undefined;
     if (own?.some(({ kind }) => kind === DeclKind.Class)) return followAliases(ev, own);
-    const member = only(findMember(ev, { is: "variable", decl: container }, name), accepts);
-    return member?.is === "declared" ? { ...member, inferred: false } : undefined;
+    const member = only(findMember(ev, { is: "variable", decl: container }, name, file), accepts);
+    if (member?.is === "declared") return { ...member, inferred: false };
+    return inOpened(ev, container, name, accepts);
   }
   const own = membersNamed(ev, container, name).filter((decl) => !decl.has(DeclFlag.ExportOnly));
   // Overloads and definitions may lie in other files of the package.
@@ -68,11 +80,14 @@ function inContainer(ev: Evaluator, container: Decl, name: string, accepts: Acce
   if (local && isWhole) return local;
 
   for (let scope = container.package; scope !== undefined; scope = outerPackage(file, scope)) {
-    const found = only(packageMember(ev, scope, name), accepts);
+    const found = only(packageMember(ev, scope, name, file), accepts);
     if (found) return found;
   }
-  if (local) return local;
-  for (const id of container.opens) {
+  return local ?? inOpened(ev, container, name, accepts);
+}
+
+function inOpened(ev: Evaluator, { file, opens }: Decl, name: string, accepts: Accepts): Meaning | undefined {
+  for (const id of opens) {
     const found = only(findMember(ev, ev.value(file, id), name), accepts);
     if (found && found.is !== "external") return found;
   }
@@ -83,7 +98,7 @@ const isSharedOverload = (decl: Decl): boolean =>
   decl.kind === DeclKind.Function && decl.file.rules.distinctOverloads === true && !decl.has(DeclFlag.FileLocal);
 
 function outerPackage(file: SourceFile, name: string): string | undefined {
-  return file.rules.outerPackagesInScope && name ? name.slice(0, Math.max(0, name.lastIndexOf("."))) : undefined;
+  return file.rules.outerPackagesInScope && name.includes(".") ? name.slice(0, name.lastIndexOf(".")) : undefined;
 }
 
 /** Undefined when nothing acceptable is left. */
@@ -94,7 +109,7 @@ function only(meaning: Meaning | undefined, accepts: Accepts): Meaning | undefin
   return groups.length > 0 ? { ...meaning, groups } : undefined;
 }
 
-function membersNamed(ev: Evaluator, namespace: Decl, name: string): readonly Decl[] {
+export function membersNamed(ev: Evaluator, namespace: Decl, name: string): readonly Decl[] {
   ev.project.reads.add(topLevelKey(namespace.file.pathHash, name));
   return namespace.members.get(name) ?? [];
 }
@@ -124,12 +139,47 @@ export function strongest(meaning: Declared): Declared {
   const weak = DeclFlag.Prototype | DeclFlag.Fallback;
   if (group.length === 1 || !group.some(({ decl }) => decl.has(weak))) return meaning;
   const strong = group.filter(({ decl }) => !decl.has(weak));
-  if (strong.length === 0) return meaning;
+  if (strong.length === 0) {
+    const defined = group.filter(({ decl }) => !decl.has(DeclFlag.Prototype));
+    return defined.length > 0 ? { ...meaning, groups: [defined] } : meaning;
+  }
   return { ...meaning, groups: [strong], partial: group.some(({ decl }) => decl.has(DeclFlag.Fallback)) };
 }
 
-export function packageMember(ev: Evaluator, packageName: string, name: string): Meaning | undefined {
-  return followAliases(ev, ev.project.published(Published.member(packageName, name)));
+export function packageMember(ev: Evaluator, packageName: string, name: string, from: SourceFile): Meaning | undefined {
+  const found = followAliases(ev, ev.project.published(Published.member(packageName, name)));
+  if (found) return found.is === "declared" ? nearestOf(found, from) : found;
+  const nested = `${packageName}.${name}`;
+  const isPackage = from.rules.outerPackagesInScope && ev.project.publishers(Published.package(nested)).length > 0;
+  return isPackage ? { is: "package", name: nested, from } : undefined;
+}
+
+/**
+ * Programs that share a repository may each declare a name. The one whose path is closest to the asker's is meant.
+ * Functions may be overloads, so the others stay, behind it.
+ */
+function nearestOf(meaning: Declared, from: SourceFile): Declared {
+  const [group = []] = meaning.groups;
+  if (group.every(({ decl }) => decl.file === group[0]?.decl.file)) return meaning;
+  const sorted = nearestFirst(group, from);
+  const isRival = (found: Found, other: Found): boolean =>
+    other.decl.kind === found.decl.kind && other.decl.typeParameters.length === found.decl.typeParameters.length;
+  const kept = sorted.filter(
+    (found) =>
+      (found.decl.kind === DeclKind.Function && from.rules.distinctOverloads) ||
+      sorted.find((other) => isRival(found, other))?.decl.file === found.decl.file,
+  );
+  const hasRivals = kept.length < group.length && group.some(({ decl }) => decl.kind === DeclKind.Function);
+  return { ...meaning, groups: [kept], partial: meaning.partial || hasRivals };
+}
+
+export function nearestFirst(all: Found[], from: SourceFile): Found[] {
+  const closeness = ({ decl }: Found): number => {
+    let length = 0;
+    while (length < from.path.length && from.path[length] === decl.file.path[length]) length++;
+    return length === from.path.length ? length : from.path.lastIndexOf("/", length - 1);
+  };
+  return all.toSorted((a, b) => closeness(b) - closeness(a));
 }
 
 function ownExport(ev: Evaluator, module: Decl, name: string): Meaning | undefined {

@@ -1,9 +1,9 @@
 /** Chooses among functions of one name by the number and types of the arguments. */
-import { DeclFlag, DeclKind, type Expr, type ExprId, Op } from "../model/facts.ts";
+import { DeclFlag, DeclKind, type Expr, type ExprId, Op, Special } from "../model/facts.ts";
 import type { LanguageRules } from "../model/rules.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { ancestryOf, asSequence, boundOf } from "./types.ts";
+import { ancestryOf, asSequence, boundOf, isSameClass } from "./types.ts";
 import { type Found, type Instance, OPAQUE, same, typeArgumentsIn, UNKNOWN, type Value } from "./values.ts";
 
 export interface CallSite {
@@ -24,16 +24,23 @@ const Cost = { Exact: 0, Unsure: 20, Anything: 30, Spread: 40, Misfit: Number.PO
 export const argumentsOf = ({ expr }: CallSite): ExprId[] => expr.slice(3 + (expr[1] as number)) as ExprId[];
 
 /** The parameter that takes the argument at `position`. */
-export function parameterFor(callee: Decl, { file }: CallSite, argument: ExprId, position: number): Decl | undefined {
-  const [op, name] = file.expr(argument);
+export function parameterFor(callee: Decl, site: CallSite, argument: ExprId, position: number): Decl | undefined {
+  const [op, name] = site.file.expr(argument);
   const { parameters } = callee;
-  const named = op === Op.Named ? parameters.find((parameter) => parameter.name === name) : undefined;
-  if (op === Op.Named && (named || !callee.file.rules.distinctOverloads)) return named;
-  const rest = parameters.findIndex((parameter) => parameter.has(DeclFlag.Rest));
-  return parameters[rest >= 0 ? Math.min(rest, position) : position];
+  if (op === Op.Named)
+    return name === Special.Trailing ? parameters.at(-1) : parameters.find((one) => one.name === name);
+  const hasLabels = parameters.some((parameter) => parameter.has(DeclFlag.Labelled));
+  const open = hasLabels ? parameters.filter((parameter) => !parameter.has(DeclFlag.Labelled)) : parameters;
+  const earlier = hasLabels
+    ? argumentsOf(site)
+        .slice(0, position)
+        .filter((id) => site.file.expr(id)[0] !== Op.Named).length
+    : position;
+  const rest = open.findIndex((parameter) => parameter.has(DeclFlag.Rest));
+  return open[rest >= 0 ? Math.min(rest, earlier) : earlier];
 }
 
-function takes(callee: Decl, site: CallSite, args: ExprId[]): boolean {
+export function takes(callee: Decl, site: CallSite, args: ExprId[] = argumentsOf(site)): boolean {
   if (args.some((id) => site.file.expr(id)[0] === Op.Spread)) return true;
   const required = callee.parameters.filter((parameter) => !parameter.has(DeclFlag.Optional | DeclFlag.Rest)).length;
   return args.length >= required && args.every((id, i) => parameterFor(callee, site, id, i));
@@ -48,11 +55,19 @@ export function chooseOverload(ev: Evaluator, overloads: Found[], site: CallSite
     ({ decl }) =>
       takes(decl, site, args) && (decl.kind !== DeclKind.Function || decl.typeParameters.length >= typeCount),
   );
+  // A definition does not repeat the defaults of its prototype, nor an override those of its base.
+  if (fitting.length === 0 || first.decl.file.rules.hidesOverloads) {
+    const isLonger = (found: Found): boolean =>
+      !fitting.includes(found) && args.every((id, i) => parameterFor(found.decl, site, id, i));
+    fitting.push(...overloads.filter(isLonger));
+  }
   if (fitting.length <= 1) return { found: fitting[0] ?? first, certain: fitting.length === 1 };
 
   const values = args.map((id) => ev.value(site.file, id));
   const { rules } = first.decl.file;
-  const costs = fitting.map((found) => costOfCall(ev, found, site, args, values));
+  const costs = fitting.map(
+    (found) => costOfCall(ev, found, site, args, values) + (takes(found.decl, site, args) ? 0 : Cost.Spread),
+  );
   const least = Math.min(...costs);
   const best = fitting.filter((_, i) => costs[i] === least);
   if (!rules.distinctOverloads) return { found: best[0] as Found, certain: true };
@@ -61,10 +76,24 @@ export function chooseOverload(ev: Evaluator, overloads: Found[], site: CallSite
   const found = best.reduce((chosen, other) => (isMoreSpecific(ev, other, chosen) ? other : chosen));
   const typeIn = (one: Found, i: number): Value =>
     typeOfParameter(ev, one, parameterFor(one.decl, site, args[i] as ExprId, i));
-  const blind = values.flatMap((value, i) => (isBlind(value) && !isConstantOf(value, typeIn(found, i)) ? i : []));
-  const differsAt = (other: Found, i: number): boolean => !same(typeIn(found, i), typeIn(other, i), 2);
-  const rivals = fitting.filter((other, at) => costs[at] !== Cost.Misfit && blind.some((i) => differsAt(other, i)));
-  return { found, certain: least !== Cost.Misfit && rivals.length === 0 };
+  // When nothing fits, a conversion that is not known here is at work.
+  const isUnclear = (value: Value, i: number): boolean =>
+    least === Cost.Misfit || (isBlind(value) && !isConstantOf(value, typeIn(found, i)));
+  const blind = values.flatMap((value, i) => (isUnclear(value, i) ? i : []));
+  const differsAt = (other: Found, i: number): boolean => {
+    const [ours, theirs] = [typeIn(found, i), typeIn(other, i)];
+    return (
+      !same(ours, theirs, 2) &&
+      !(ours.is === "instance" && theirs.is === "instance" && isSameClass(ours.decl, theirs.decl))
+    );
+  };
+  const rivals = fitting.filter(
+    (other, at) =>
+      (costs[at] !== Cost.Misfit || least === Cost.Misfit) &&
+      takes(other.decl, site, args) &&
+      blind.some((i) => differsAt(other, i)),
+  );
+  return { found, certain: rivals.length === 0 };
 }
 
 const isBlind = (value: Value): boolean =>
@@ -87,7 +116,9 @@ function costOfCall(ev: Evaluator, found: Found, site: CallSite, args: ExprId[],
     const parameter = parameterFor(found.decl, site, args[i] as ExprId, i);
     const wanted = typeOfParameter(ev, found, parameter);
     const isList = parameter?.has(DeclFlag.Rest) && value.is === "instance" && value.decl.name === rules.sequenceType;
-    const cost = isList ? Cost.Unsure : costOf(ev, value, wanted, rules, 0);
+    // A list in the place of the rest is passed as it is.
+    if (isList && rules.distinctOverloads) total -= Cost.Spread;
+    const cost = isList ? Cost.Exact : costOf(ev, value, wanted, rules, 0);
     // Where overloads are one symbol, the first that fits is taken, however loosely.
     total += rules.distinctOverloads || cost === Cost.Misfit ? cost : 0;
   });
@@ -177,7 +208,7 @@ function costOfInstance(
     return (others.length > 0 && !isClosed(given, rules)) || !rules.staticallyTyped ? Cost.Unsure : Cost.Misfit;
   }
   if (wanted.is !== "instance") return wanted.is === "nothing" || isClosed(given, rules) ? Cost.Misfit : Cost.Unsure;
-  const distance = classes.findIndex(({ decl }) => decl === wanted.decl);
+  const distance = classes.findIndex(({ decl }) => isSameClass(decl, wanted.decl));
   if (distance === 0 && given.decl.name === rules.sequenceType) {
     return next(typeArgumentsIn(given)[0] ?? UNKNOWN, typeArgumentsIn(wanted)[0] ?? UNKNOWN);
   }

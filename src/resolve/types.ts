@@ -139,7 +139,16 @@ export function partsOf(ev: Evaluator, decl: Decl): readonly Decl[] {
 
 function mergedParts(ev: Evaluator, decl: Decl): Decl[] {
   const parts = ev.project.published(decl.package ?? "").filter(({ kind }) => kind === DeclKind.Class);
-  return parts.length > 0 ? parts : [decl];
+  // The part in the file that is named after the class stands for it.
+  const isMain = ({ file }: Decl): number =>
+    Number(
+      `/${file.path}`
+        .replaceAll("_", "")
+        .replace(/\.\w+$/, "")
+        .toLowerCase()
+        .endsWith(`/${decl.name.toLowerCase()}`),
+    );
+  return parts.length > 0 ? parts.sort((a, b) => isMain(b) - isMain(a)) : [decl];
 }
 
 /** Under which scope the extensions of a class are published, if it can have any. */
@@ -149,11 +158,17 @@ export function extensionScope(decl: Decl, from: SourceFile = decl.file): string
   return extensions === "project" ? "" : decl.file.root.package;
 }
 
+/** Languages that call each other have some library types in common, and a class may be declared once for each platform. */
+export function isSameClass(a: Decl, b: Decl): boolean {
+  if (a.file.isLibrary && b.file.isLibrary) return a.name.toLowerCase() === b.name.toLowerCase();
+  return a === b || (a.name === b.name && a.parent?.package !== undefined && a.parent.package === b.parent?.package);
+}
+
 /** The extensions published under `key` that apply to `type`, each with its own variables bound. */
 export function extensionsOf(ev: Evaluator, type: Instance, key: string): Found[] {
   return ev.project.published(key).flatMap((decl) => {
     const extended = ev.value(decl.file, decl.value);
-    const applies = alternativesOf(extended).some((one) => one.is === "instance" && one.decl === type.decl);
+    const applies = alternativesOf(extended).some((one) => one.is === "instance" && isSameClass(one.decl, type.decl));
     if (!applies) return [];
     const bindings = new Map<Decl, Value>();
     if (type.bindings.size > 0) infer(ev, extended, type, bindings);

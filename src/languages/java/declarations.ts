@@ -4,6 +4,7 @@ import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
 import { decorate, each, skip } from "../lowering/common.ts";
+import { importDotted, outsideClass } from "../lowering/shapes.ts";
 
 const TYPE_KINDS: Record<string, NodeKind> = {
   class_declaration: "class",
@@ -53,8 +54,8 @@ function headerOf(
 function annotate(b: Builder, annotations: Node[]): void {
   for (const annotation of annotations) {
     const name = b.tree.fieldText(annotation, "name");
-    if (!COMPILER_ANNOTATIONS.test(name)) decorate(b, dotted(b, name), annotation);
-    b.visitField(annotation, "arguments");
+    const args = b.tree.children(b.tree.field(annotation, "arguments"));
+    if (!COMPILER_ANNOTATIONS.test(name)) decorate(b, dotted(b, name), annotation, args);
   }
 }
 
@@ -81,18 +82,16 @@ function typeDeclaration(b: Builder, node: Node): void {
     flags: flags | DeclFlag.Lexical | (kind === "interface" ? DeclFlag.Interface : 0),
     symbol,
   });
-  b.inside(id, (frame) => {
+  b.inside(id, () => {
     annotate(b, annotations);
     declareTypeParameters(b, node);
-    // The names in its header are looked up outside it.
-    const { container } = frame;
-    frame.container = frame.outer?.container ?? 0;
-    for (const base of tree.children(tree.field(node, "superclass"))) b.base("extends", base, () => b.visit(base));
-    for (const base of tree.children(tree.first(tree.child(node, "extends_interfaces"))))
-      b.base("extends", base, () => b.visit(base));
-    for (const base of tree.children(tree.first(tree.field(node, "interfaces"))))
-      b.base("implements", base, () => b.visit(base));
-    frame.container = container;
+    outsideClass(b, () => {
+      for (const base of tree.children(tree.field(node, "superclass"))) b.base("extends", base, () => b.visit(base));
+      for (const base of tree.children(tree.first(tree.child(node, "extends_interfaces"))))
+        b.base("extends", base, () => b.visit(base));
+      for (const base of tree.children(tree.first(tree.field(node, "interfaces"))))
+        b.base("implements", base, () => b.visit(base));
+    });
     if (kind === "enum") declareEnumMembers(b, id);
     declareComponents(b, tree.field(node, "parameters"), body);
     b.visitChildren(body);
@@ -221,19 +220,8 @@ function enumConstant(b: Builder, node: Node): void {
 }
 
 function importDeclaration(b: Builder, node: Node): void {
-  const { tree } = b;
-  const path = tree.text(tree.first(node)).replace(/\s/g, "");
-  const parts = path.split(".");
-  // Starting at the first capital spares a lookup for each part of the package's name.
-  const isWildcard = tree.has(node, "asterisk");
-  const capital = parts.findIndex((part) => /^\p{Lu}/u.test(part));
-  const split = capital > 0 ? capital : parts.length - (isWildcard ? 0 : 1);
-  const target = parts
-    .slice(split)
-    .reduce((outer, name) => b.member(outer, name), b.expr(Op.Package, parts.slice(0, split).join(".")));
-  b.importOf(isWildcard ? `${path}.*` : path, node, target);
-  if (isWildcard) b.open(target);
-  else b.alias(parts.at(-1) ?? "", target, node);
+  const parts = b.tree.text(b.tree.first(node)).replace(/\s/g, "").split(".");
+  importDotted(b, parts, node, b.tree.has(node, "asterisk") ? undefined : parts.at(-1));
 }
 
 export const declarationHandlers: Handlers = {
@@ -246,7 +234,8 @@ export const declarationHandlers: Handlers = {
   enum_constant: enumConstant,
   import_declaration: importDeclaration,
   module_declaration: skip,
-  element_value_pair: (b, node) => b.visitField(node, "value"),
+  element_value_pair: (b, node) => b.expr(Op.Named, b.tree.fieldText(node, "key"), b.visitField(node, "value")),
+  element_value_array_initializer: (b, node) => b.list(Op.Tuple, b.visitEach(node)),
   program(b, node) {
     const { tree } = b;
     b.decl(0).package = tree.text(tree.last(tree.child(node, "package_declaration"))).replace(/\s/g, "");

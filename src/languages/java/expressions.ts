@@ -3,6 +3,7 @@ import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, NOTHING, UNKNOWN } from "../lowering/builder.ts";
 import { block, each, identifier, inferredResult, inner, literal, nothing, skip } from "../lowering/common.ts";
+import { numberType } from "../lowering/shapes.ts";
 import { anonymousClass, declaredType, dotted, lowerParameter } from "./declarations.ts";
 
 /** What a type's name refers to, without its arguments. */
@@ -73,11 +74,8 @@ function binary(b: Builder, node: Node): ExprId {
   return b.expr(Op.Widest, 0, left, right);
 }
 
-function numeric(b: Builder, node: Node): ExprId {
-  const text = b.tree.text(node);
-  if (b.tree.type(node).includes("floating")) return b.library(/f$/i.test(text) ? "float" : "double");
-  return b.library(/l$/i.test(text) ? "long" : "int");
-}
+const numeric = (b: Builder, node: Node): ExprId =>
+  b.library(numberType(b.tree.text(node), ["int", "long", "float", "double"]));
 
 /** `Outer.this` */
 function enclosingSelf(b: Builder, name: string): ExprId {

@@ -58,7 +58,7 @@ export class Builder extends Walker {
     if (typeof symbol === "number") decl.symbol = symbol;
     else if (symbol) decl.symbol = this.addSymbol(name, symbol, flags, typeof place === "number" ? place : undefined);
 
-    if (parent === undefined && place !== "anonymous") {
+    if (parent === undefined && place !== "anonymous" && kind !== DeclKind.Extension) {
       const self = this.reference(id);
       if (kind === DeclKind.Function) this.scopes.bind(name, self);
       else if (kind === DeclKind.TypeAlias || kind === DeclKind.TypeParameter) this.scopes.bindType(name, self);

@@ -23,23 +23,26 @@ export const block: Handler = (b, node): void => b.block(() => b.visitChildren(n
 
 /** A value of a library type, whatever the children hold. */
 export const literal =
-  (type: string): Handler =>
-  (b, node): ExprId => {
+  (type: string) =>
+  (b: Builder, node: Node): ExprId => {
     b.visitChildren(node);
     return b.library(type);
   };
 
-export const identifier: Handler = (b, node): ExprId => b.mention(b.name(b.tree.text(node)), node);
+export const identifier = (b: Builder, node: Node): ExprId => b.mention(b.name(b.tree.text(node)), node);
 
 export const elementType = (b: Builder, items: ExprId[]): ExprId => b.union(items.slice(0, SAMPLED_ITEMS));
 
 /** What a function without a stated result gives back. */
 export const inferredResult = (b: Builder): ExprId => b.union(b.frame.returns.slice(0, 32));
 
-/** Links the current symbol to its decorator or annotation. */
-export function decorate(b: Builder, decorator: ExprId, at: Node): void {
+/** Links the current symbol to its decorator or annotation, which the use holds as a call. */
+export function decorate(b: Builder, decorator: ExprId, at: Node, args: Node[] = []): void {
+  const { keepsText } = b;
   b.markSymbol(b.frame.symbol, SymbolFlag.Decorated);
-  b.use("decorates", decorator, at);
+  b.keepsText = true;
+  b.use("decorates", b.callWithoutUse(Op.Call, decorator, args), at);
+  b.keepsText = keepsText;
 }
 
 /** Follows a dotted path from `root`. */

@@ -38,6 +38,7 @@ export function factsOf(b: Builder): FileFacts {
     imports,
     symbolLines,
     published: publishedBy(b),
+    manifest: b.manifest,
   };
 }
 
@@ -72,10 +73,11 @@ function publishedBy({ decls, published, language }: Builder): FileFacts["publis
     const container = parent === undefined ? undefined : decls[parent];
     if (kind === DeclKind.Namespace && own !== undefined) add(Published.package(own));
     if (kind === DeclKind.Extension) {
+      if (!name) return;
       add(Published.extensions(scope, name), id);
       if (bases) add(Published.extensionMember(scope, name, ""), id);
     } else if (container?.kind === DeclKind.Extension) {
-      add(Published.extensionMember(scope, container.name, name), parent as DeclId);
+      if (container.name) add(Published.extensionMember(scope, container.name, name), parent as DeclId);
     } else if (container?.kind === DeclKind.Namespace && container.package !== undefined) {
       const isPrivate = flags & DeclFlag.FileLocal || (kind === DeclKind.Alias && !(flags & DeclFlag.Exported));
       if (!isPrivate && name) add(Published.member(container.package, name), id);

@@ -17,6 +17,7 @@ import { type Scope, Scopes } from "./scopes.ts";
 
 /** Deeper nodes are walked afterwards, from an empty stack, and their values count as unknown. */
 const MAX_NESTING = 300;
+const MAX_TEXT = 200;
 const EDGE_CODES = new Map(EDGE_KINDS.map((kind, code) => [kind, code]));
 
 /** The declaration that the walk is in. */
@@ -39,6 +40,8 @@ export interface Frame {
   yields: ExprId[];
 }
 
+export type LowerArgument = (node: Node, expected: ExprId) => ExprId;
+
 const tables = new WeakMap<Handlers, Map<Vocabulary, (Handler | undefined)[]>>();
 
 function tableFor(handlers: Handlers, vocabulary: Vocabulary): (Handler | undefined)[] {
@@ -58,6 +61,10 @@ export abstract class Walker {
   readonly uses: number[] = [];
   readonly imports: ImportFact[] = [];
   readonly published: FileFacts["published"] = [];
+  /** What module lookup in other files needs to know of this one. */
+  manifest: unknown;
+  /** Keeps the text of every short string literal, as in a decorator or a file of routes. */
+  keepsText = false;
   frame: Frame = {
     decl: 0,
     outer: undefined,
@@ -114,7 +121,7 @@ export abstract class Walker {
       this.postponed.push({ node, frame: this.frame, scope: this.scopes.current });
       return UNKNOWN;
     }
-    const handler = this.table[this.tree.typeId(node)];
+    const handler = this.table[this.tree.typeId(node)] ?? this.language.otherwise;
     this.nesting++;
     const value = handler ? handler(this, node, expected) : this.visitChildren(node);
     this.nesting--;
@@ -138,11 +145,12 @@ export abstract class Walker {
   }
 
   /** Runs a helper that recurses on its own, such as one for patterns, under the same bound as `visit`. */
-  descend(walk: () => void): void {
-    if (this.nesting >= MAX_NESTING) return;
+  descend(walk: (() => ExprId) | (() => void)): ExprId {
+    if (this.nesting >= MAX_NESTING) return UNKNOWN;
     this.nesting++;
-    walk();
+    const value = walk();
     this.nesting--;
+    return typeof value === "number" ? value : UNKNOWN;
   }
 
   protected visitPostponed(this: Builder): void {
@@ -171,10 +179,18 @@ export abstract class Walker {
     this.expressions.draft(expr).push(operand);
   }
 
-  name(text: string, op: typeof Op.Name | typeof Op.TypeName | typeof Op.FunctionName = Op.Name): ExprId {
+  name(
+    text: string,
+    op: typeof Op.Name | typeof Op.TypeName | typeof Op.FunctionName | typeof Op.CalleeName = Op.Name,
+  ): ExprId {
     const { container } = this.frame;
-    const mention = op === Op.FunctionName ? undefined : this.scopes.mention();
+    const mention = op === Op.FunctionName || op === Op.CalleeName ? undefined : this.scopes.mention();
     return this.expressions.add(container ? [op, text, container] : [op, text], mention);
+  }
+
+  /** A name that can only be a local: unknown where nothing has bound it. */
+  local(text: string): ExprId {
+    return this.scopes.isLocal(text) ? this.name(text) : UNKNOWN;
   }
 
   member(object: ExprId, name: string): ExprId {
@@ -195,6 +211,12 @@ export abstract class Walker {
 
   library(name: string, ...typeArguments: ExprId[]): ExprId {
     return this.expressions.add([Op.Library, name, ...typeArguments]);
+  }
+
+  /** A string literal. Its text is kept only where it may be a route: for all others, the type is enough. */
+  text(value: string, type: string): ExprId {
+    const isKept = value.length <= MAX_TEXT && (this.keepsText || value.startsWith("/") || value === "");
+    return isKept ? this.expr(Op.Text, value, this.library(type)) : this.library(type);
   }
 
   /** For lists of any length, which cannot be spread into a call. */
@@ -223,8 +245,9 @@ export abstract class Walker {
     at: Node,
     args: Node[],
     types: ExprId[] = [],
+    lower?: LowerArgument,
   ): ExprId {
-    const call = this.callWithoutUse(op, callee, args, types);
+    const call = this.callWithoutUse(op, callee, args, types, lower);
     this.use("calls", call, at);
     return call;
   }
@@ -236,12 +259,14 @@ export abstract class Walker {
     callee: ExprId,
     args: Node[],
     types: ExprId[] = [],
+    lower?: LowerArgument,
   ): ExprId {
     const call = this.expressions.add([op, types.length, callee, ...types]);
     for (let i = 0; i < args.length; i++) {
       const arg = args[i] as Node;
       const isLeaf = this.tree.after(arg) === arg + 1;
-      this.append(call, this.visit(arg, isLeaf ? UNKNOWN : this.expr(Op.Argument, i, call)));
+      const expected = isLeaf ? UNKNOWN : this.expr(Op.Argument, i, call);
+      this.append(call, lower ? lower(arg, expected) : this.visit(arg, expected));
     }
     return call;
   }

@@ -90,11 +90,5 @@ function lower(b: Builder, node: Node): ExprId {
 
 /** A value of the type that an annotation names. */
 export function annotation(b: Builder, node: Node): ExprId {
-  let type = UNKNOWN;
-  if (node) {
-    b.descend(() => {
-      type = lower(b, node);
-    });
-  }
-  return type;
+  return node ? b.descend(() => lower(b, node)) : UNKNOWN;
 }

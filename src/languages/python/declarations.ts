@@ -38,8 +38,7 @@ function lowerDecorators(b: Builder, { nodes, names }: Decorators): () => void {
     nodes.forEach((one, i) => {
       const callee = callees[i] ?? UNKNOWN;
       if (MODIFIERS.test(names[i] ?? "") || PROPERTY.test(names[i] ?? "")) b.use("decorates", callee, one);
-      else decorate(b, callee, one);
-      if (tree.type(one) === "call") b.callWithoutUse(Op.Call, callee, tree.children(tree.field(one, "arguments")));
+      else decorate(b, callee, one, tree.children(tree.field(one, "arguments")));
     });
 }
 

@@ -15,7 +15,7 @@ export const awaited = (b: Builder, value: ExprId): ExprId => b.expr(Op.Unwrap, 
 /** Narrows what a condition tests, given its outcome, until the current block ends. */
 export function assume(b: Builder, condition: Node, holds: boolean): void {
   const { tree } = b;
-  const inner = (part: Node, outcome: boolean): void => b.descend(() => assume(b, part, outcome));
+  const inner = (part: Node, outcome: boolean): ExprId => b.descend(() => assume(b, part, outcome));
   const type = tree.type(condition);
   if (type === "parenthesized_expression") inner(tree.first(condition), holds);
   else if (type === "not_operator") inner(tree.first(condition), !holds);

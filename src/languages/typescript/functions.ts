@@ -32,8 +32,7 @@ export function lowerDecorators(b: Builder, decorators: Node[]): void {
     const name = isCall ? tree.field(applied, "function") : applied;
     const isPlain = tree.type(name) === "identifier";
     const callee = isPlain ? b.name(tree.text(name)) : b.visit(name);
-    decorate(b, callee, name);
-    if (isCall) b.callWithoutUse(Op.Call, callee, tree.children(tree.field(applied, "arguments")));
+    decorate(b, callee, name, tree.children(tree.field(applied, "arguments")));
   }
 }
 

@@ -8,7 +8,7 @@ export type Bind = (name: Node, value: ExprId) => void;
 /** Takes a value apart as a pattern does, and hands each name its part. */
 export function destructure(b: Builder, pattern: Node, value: ExprId, bind: Bind): void {
   const { tree } = b;
-  const part = (inner: Node, partValue: ExprId): void => b.descend(() => destructure(b, inner, partValue, bind));
+  const part = (inner: Node, partValue: ExprId): ExprId => b.descend(() => destructure(b, inner, partValue, bind));
   switch (tree.type(pattern)) {
     case "identifier":
     case "shorthand_property_identifier_pattern":

@@ -16,7 +16,7 @@ const EXITS = new Set(["return_statement", "throw_statement", "continue_statemen
 /** Narrows what a condition tests, given its outcome, until the current block ends. */
 export function assume(b: Builder, condition: Node, holds: boolean): void {
   const { tree } = b;
-  const inner = (part: Node, outcome: boolean): void => b.descend(() => assume(b, part, outcome));
+  const inner = (part: Node, outcome: boolean): ExprId => b.descend(() => assume(b, part, outcome));
   const type = tree.type(condition);
   const operator = tree.type(tree.field(condition, "operator"));
   if (type === "parenthesized_expression") inner(tree.first(condition), holds);

@@ -1,0 +1,305 @@
+import { DeclFlag, type DeclId, DeclKind, type ExprId, Op, Special } from "../../model/facts.ts";
+import { Published } from "../../model/keys.ts";
+import { SymbolFlag } from "../../model/kinds.ts";
+import { NONE, type Node } from "../../syntax/tree.ts";
+import type { Handlers } from "../language.ts";
+import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
+import { each, skip } from "../lowering/common.ts";
+import { baseName } from "../lowering/paths.ts";
+import { currentPackage, inExtension, inNamespace, lowerCallable, lowerVariable } from "../lowering/shapes.ts";
+import {
+  type Declarator,
+  declaredType,
+  declareTemplateParameters,
+  lowerParameters,
+  named,
+  outermost,
+  plainName,
+  ROOT,
+  readDeclarator,
+  segmentsOf,
+  typeAt,
+} from "./types.ts";
+
+export const headerKey = (name: string): string => `header:${name}`;
+
+const OPERATOR_MEMBERS: Record<string, string> = { "operator->": Special.Arrow, "operator[]": Special.Index };
+const NOT_CALLS = /^(if|while|for|switch|return|sizeof|defined|typeof|__\w+)$/;
+
+const createState = (): { inNamelessNamespace: boolean } => ({ inNamelessNamespace: false });
+
+const isHeader = (b: Builder): boolean => !/\.(c|cc|cpp|cxx|c\+\+|m|mm|cu)$/i.test(b.path);
+
+const hasStorage = ({ tree }: Builder, node: Node, word: string): boolean =>
+  tree.childrenOfType(node, "storage_class_specifier").some((one) => tree.text(one) === word);
+
+/** What is `static` in a header is still seen by all who include it. */
+function linkage(b: Builder, node: Node): number {
+  if (b.decl(b.frame.decl).kind !== DeclKind.Namespace) return hasStorage(b, node, "static") ? DeclFlag.Static : 0;
+  const isInternal = hasStorage(b, node, "static") || b.state(createState).inNamelessNamespace;
+  return isInternal && !isHeader(b) ? DeclFlag.FileLocal : DeclFlag.Exported;
+}
+
+/** A prototype is no node: calls go to the definition. */
+function lowerFunction(b: Builder, node: Node, declarator: Declarator, written: string): DeclId {
+  const { tree } = b;
+  const body = tree.field(node, "body") || tree.child(node, "try_statement");
+  const owner = b.decl(b.frame.decl);
+  const isMethod =
+    owner.kind === DeclKind.Class ||
+    (owner.kind === DeclKind.Extension && (!/^[a-z]/.test(owner.name) || !tree.field(node, "type")));
+  const isConstructor = isMethod && written === owner.name;
+  const isPure = tree.has(node, "pure_virtual_clause") || tree.fieldText(node, "default_value") === "0";
+  const header = tree.parent(declarator.parameters);
+  const marks =
+    (isConstructor ? SymbolFlag.Constructor : 0) | (tree.has(header, "virtual_specifier") ? SymbolFlag.Override : 0);
+  // `TEST(Suite, Name) { … }` reads as a function without a type.
+  const isTest = !isMethod && !tree.field(node, "type") && /^[A-Z_]+$/.test(written);
+  const title = isTest ? tree.text(declarator.parameters).slice(1, -1).replace(/,\s*/g, ".") : written;
+  const symbol: SymbolSpec = {
+    kind: isMethod ? "method" : "function",
+    node,
+    from: outermost(b, node),
+    name: title,
+    body: tree.child(node, "field_initializer_list") || body,
+    flags: isTest ? SymbolFlag.TestCallback : marks,
+  };
+  const lower = (): DeclId =>
+    lowerCallable(
+      b,
+      {
+        name: isConstructor ? Special.New : written === "operator()" ? Special.Call : written,
+        flags: linkage(b, node) | (isPure ? DeclFlag.Abstract : body ? 0 : DeclFlag.Prototype),
+        symbol: body || isPure ? symbol : undefined,
+        place: isTest ? "anonymous" : undefined,
+      },
+      {
+        header() {
+          if (owner.kind !== DeclKind.Extension || !owner.typeParameters) declareTemplateParameters(b, node);
+          if (!isTest) lowerParameters(b, declarator.parameters);
+        },
+        result:
+          tree.fieldText(node, "type") === "auto" && !tree.has(header, "trailing_return_type")
+            ? undefined
+            : () => typeAt(b, tree.first(tree.child(header, "trailing_return_type")) || tree.field(node, "type")),
+        body() {
+          b.visit(tree.child(node, "field_initializer_list"));
+          b.visit(body);
+          return undefined;
+        },
+      },
+    );
+  const fixture = isTest && /_[FP]$/.test(written) ? title.split(".")[0] : undefined;
+  const id = fixture ? inExtension(b, "", () => b.instance(b.name(fixture, Op.TypeName)), lower) : lower();
+  const special = OPERATOR_MEMBERS[written.replace(" ", "")];
+  if (special && owner.kind === DeclKind.Class)
+    b.declare({ name: special, kind: DeclKind.Variable, value: b.decl(id).value });
+  return id;
+}
+
+/** `void a::B::f()` defines a member of a class or of a namespace; the name alone does not say which, so it is both. */
+function declareFunction(b: Builder, node: Node, declarator: Declarator): void {
+  const segments = segmentsOf(b, declarator.name);
+  const last = segments.pop() ?? NONE;
+  const written = plainName(b, last);
+  const qualifier = segments.at(-1);
+  if (!qualifier) {
+    if (b.inContainer || b.tree.field(node, "body")) lowerFunction(b, node, declarator, written);
+    return;
+  }
+  const space = [currentPackage(b), ...segments.map((segment) => plainName(b, segment))].join(".");
+  const type = (): ExprId => {
+    if (b.tree.type(qualifier) === "template_type") declareTemplateParameters(b, node);
+    return b.instance(named(b, segments, Op.TypeName), b.visitEach(b.tree.field(qualifier, "arguments")));
+  };
+  inExtension(b, plainName(b, qualifier), type, (extension) => {
+    b.decl(extension).opens = [b.expr(Op.Package, space), b.expr(Op.Package, space.slice(0, space.lastIndexOf(".")))];
+    b.publish(Published.member(space, written), lowerFunction(b, node, declarator, written));
+  });
+}
+
+export function bindLocal(b: Builder, name: Node, value: ExprId): void {
+  if (b.tree.type(name) !== "structured_binding_declarator") b.scopes.bindFixed(b.tree.text(name), value);
+  else
+    b.tree.children(name).forEach((part, i) => void b.scopes.bindFixed(b.tree.text(part), b.member(value, String(i))));
+}
+
+/** Lowers `= value`, `(arguments)` or `{arguments}`. */
+function initialise(b: Builder, node: Node, type: ExprId, value: Node): ExprId {
+  const { tree } = b;
+  const stated = tree.field(node, "type");
+  const isAuto = tree.type(stated) === "placeholder_type_specifier";
+  const isList =
+    /^(argument|parameter)_list$/.test(tree.type(value)) ||
+    (tree.type(value) === "initializer_list" && tree.type(tree.previous(value)) !== "=");
+  if (!isList) {
+    const held = b.visit(value, type);
+    return isAuto ? held : type;
+  }
+  // `Lock guard(mutex);` reads as a prototype, with its arguments for types.
+  const lower = (arg: Node, expected: ExprId): ExprId =>
+    tree.type(arg) === "parameter_declaration" ? b.name(tree.text(arg)) : b.visit(arg, expected);
+  b.call(Op.New, b.expr(Op.TypeOf, 0, type), stated, tree.children(value), [], lower);
+  return type;
+}
+
+function declaration(b: Builder, node: Node): void {
+  const { tree } = b;
+  const stated = tree.field(node, "type");
+  const declarators = tree.fields(node, "declarator").map((one) => readDeclarator(b, one));
+  const isDefinedHere = tree.field(stated, "body") !== NONE;
+  const defined = isDefinedHere ? typeAt(b, stated) : undefined;
+  for (const declarator of declarators) {
+    const isLocalObject =
+      declarator.isFunction &&
+      !b.inContainer &&
+      b.language.name === "cpp" &&
+      tree.type(node) === "declaration" &&
+      !tree.type(stated).startsWith("primitive");
+    if (declarator.isFunction && !isLocalObject) {
+      declareFunction(b, node, declarator);
+      continue;
+    }
+    const type = (): ExprId =>
+      isLocalObject ? typeAt(b, stated) : declaredType(b, defined ?? typeAt(b, stated), declarator);
+    const value = isLocalObject
+      ? declarator.parameters
+      : declarator.value || tree.field(node, "value") || tree.field(node, "default_value");
+    if (!b.inContainer) {
+      bindLocal(b, declarator.name, initialise(b, node, type(), value));
+      continue;
+    }
+    const isField = b.decl(b.frame.decl).kind === DeclKind.Class;
+    const isExtern = hasStorage(b, node, "extern");
+    const kind = isField
+      ? "field"
+      : /\bconst/.test(tree.text(tree.child(node, "type_qualifier")))
+        ? "constant"
+        : "variable";
+    const symbol: SymbolSpec | undefined = isExtern
+      ? undefined
+      : { kind, node, body: tree.field(stated, "body") || value };
+    const shape = {
+      name: plainName(b, segmentsOf(b, declarator.name).at(-1) ?? NONE),
+      flags: linkage(b, node) | (isExtern ? DeclFlag.Prototype : 0),
+      symbol,
+    };
+    const isAuto = tree.type(stated) === "placeholder_type_specifier";
+    lowerVariable(b, shape, { type: isAuto ? undefined : type, value: (known) => initialise(b, node, known, value) });
+  }
+}
+
+function declareAlias(b: Builder, name: string, node: Node, type: () => ExprId): void {
+  const symbol: SymbolSpec | undefined = b.inContainer
+    ? { kind: "type_alias", node, from: outermost(b, node), body: b.tree.field(b.tree.field(node, "type"), "body") }
+    : undefined;
+  const id = b.declare({ name, kind: DeclKind.TypeAlias, flags: DeclFlag.Exported, symbol });
+  b.inside(id, () => {
+    declareTemplateParameters(b, node);
+    b.decl(id).value = type();
+  });
+}
+
+function typeDefinition(b: Builder, node: Node): void {
+  const { tree } = b;
+  const stated = tree.field(node, "type");
+  const defined = tree.field(stated, "body") ? typeAt(b, stated) : undefined;
+  tree.fields(node, "declarator").forEach((one, i) => {
+    const declarator = readDeclarator(b, one);
+    const name = tree.text(declarator.name);
+    const tag = tree.type(stated).endsWith("_specifier") ? tree.fieldText(stated, "name") : undefined;
+    // The struct already has this name.
+    if (tag === name || (defined !== undefined && !tag && i === 0)) return;
+    declareAlias(b, name, node, () => declaredType(b, defined ?? typeAt(b, stated), declarator));
+  });
+}
+
+function macro(b: Builder, node: Node): void {
+  const { tree } = b;
+  const name = tree.fieldText(node, "name");
+  const value = tree.field(node, "value");
+  const parameters = tree.field(node, "parameters");
+  if (!value && !parameters) return;
+  const shape = { name, place: 0, flags: isHeader(b) ? DeclFlag.Exported | DeclFlag.Fallback : DeclFlag.FileLocal };
+  const own = new Set(tree.children(parameters).map((one) => tree.text(one)));
+  // Its body is bare text, in which calls and names can still be seen.
+  const body = (): ExprId => {
+    const text = tree.text(value).replace(/"(?:[^"\\\n]|\\.)*"|\/\*.*?\*\/|\/\/.*/g, "");
+    for (const [, before, word = "", open] of text.matchAll(/(\.|->|##?\s*|::)?\b([A-Za-z_]\w*)(\s*\()?/g)) {
+      if (own.has(word) || NOT_CALLS.test(word) || before?.startsWith("#")) continue;
+      const target = before ? b.member(UNKNOWN, word) : b.name(word);
+      if (open) b.use("calls", b.expr(Op.Call, 0, target, b.expr(Op.Spread, 0, UNKNOWN)), node);
+      else b.mention(target, node);
+    }
+    return UNKNOWN;
+  };
+  if (!parameters) lowerVariable(b, { ...shape, symbol: { kind: "constant", node } }, { value: body });
+  else
+    lowerCallable(
+      b,
+      { ...shape, symbol: { kind: "function", node, body: value } },
+      { header: () => void b.parameter({ name: NONE, node, flags: DeclFlag.Rest }), body },
+    );
+}
+
+function namespace(b: Builder, node: Node): void {
+  const { tree } = b;
+  const name = tree.fieldText(node, "name");
+  const body = tree.field(node, "body");
+  if (name && !tree.has(node, "inline")) {
+    inNamespace(b, name.split("::"), { kind: "namespace", node, body }, () => b.visitChildren(body));
+    return;
+  }
+  const state = b.state(createState);
+  const outer = state.inNamelessNamespace;
+  state.inNamelessNamespace ||= !name;
+  b.visitChildren(body);
+  state.inNamelessNamespace = outer;
+}
+
+export const declarationHandlers: Handlers = {
+  ...each("declaration field_declaration function_definition", declaration),
+  ...each("preproc_def preproc_function_def", macro),
+  ...each("template_parameter_list preproc_call attribute_declaration attribute_specifier", skip),
+  ...each("preproc_ifdef preproc_if preproc_elif", (b, node) => {
+    const condition = b.tree.first(node);
+    for (const child of b.tree.children(node)) if (child !== condition) b.visit(child);
+  }),
+  type_definition: typeDefinition,
+  namespace_definition: namespace,
+  friend_declaration: (b, node) => void (b.tree.has(node, "function_definition") && b.visitChildren(node)),
+  alias_declaration: (b, node) =>
+    declareAlias(b, b.tree.fieldText(node, "name"), node, () => b.visitField(node, "type")),
+  translation_unit(b, node) {
+    b.decl(0).package = ROOT;
+    b.publish(headerKey(baseName(b.path)));
+    b.visitChildren(node);
+  },
+  preproc_include(b, node) {
+    const specifier = b.tree.fieldText(node, "path").slice(1, -1);
+    b.importOf(specifier, node, b.expr(Op.Import, specifier));
+  },
+  using_declaration(b, node) {
+    const segments = segmentsOf(b, b.tree.first(node));
+    const path = segments.filter(Boolean).map((segment) => plainName(b, segment));
+    if (!b.tree.has(node, "namespace")) {
+      if (b.decl(b.frame.decl).kind !== DeclKind.Class) b.alias(path.at(-1) ?? "", named(b, segments, Op.Name), node);
+      return;
+    }
+    for (const outer of new Set([currentPackage(b), ROOT])) b.open(b.expr(Op.Package, [outer, ...path].join(".")));
+  },
+  namespace_alias_definition(b, node) {
+    b.alias(
+      b.tree.fieldText(node, "name"),
+      b.expr(Op.Package, [ROOT, ...b.tree.text(b.tree.last(node)).split("::").filter(Boolean)].join(".")),
+      node,
+    );
+  },
+  field_initializer(b, node) {
+    const name = b.tree.first(node);
+    const target = b.name(plainName(b, name));
+    const args = b.tree.children(b.tree.last(node));
+    if (/^[A-Z]/.test(plainName(b, name))) b.call(Op.New, target, name, args);
+    else b.callWithoutUse(Op.Call, b.mention(b.member(b.self(), plainName(b, name)), name), args);
+  },
+};

@@ -1,0 +1,125 @@
+import { type ExprId, Op, Special } from "../../model/facts.ts";
+import { NONE, type Node } from "../../syntax/tree.ts";
+import type { Handlers } from "../language.ts";
+import { type Builder, UNKNOWN } from "../lowering/builder.ts";
+import { block, each, identifier, inner, literal, nothing } from "../lowering/common.ts";
+import { lowerLambda } from "../lowering/shapes.ts";
+import { bindLocal } from "./declarations.ts";
+import { lowerParameters, named, plainName, readDeclarator, segmentsOf, templateArguments, typeAt } from "./types.ts";
+
+const pointee = (b: Builder, value: ExprId): ExprId => b.expr(Op.Unwrap, Special.Arrow, value);
+
+function fieldOf(b: Builder, node: Node): { member: ExprId; name: Node } {
+  const object = b.visitField(node, "argument");
+  const field = b.tree.field(node, "field");
+  const name = segmentsOf(b, b.tree.type(field) === "dependent_name" ? b.tree.first(field) : field).at(-1) ?? NONE;
+  return { member: b.member(b.tree.has(node, "->") ? pointee(b, object) : object, plainName(b, name)), name };
+}
+
+function call(b: Builder, node: Node): ExprId {
+  const { tree } = b;
+  const target = tree.field(node, "function");
+  const list = tree.field(node, "arguments");
+  const type = tree.type(target);
+  if (
+    type === "parenthesized_expression" &&
+    tree.type(tree.first(target)) === "identifier" &&
+    tree.children(list).length === 1
+  ) {
+    // `(Type)(value)` is a cast, which the grammar cannot tell from a call.
+    b.visit(list);
+    return b.instance(b.visit(target));
+  }
+  if (type === "field_expression") {
+    const { member, name } = fieldOf(b, target);
+    return b.call(Op.Call, member, name, tree.children(list), templateArguments(b, name));
+  }
+  if (!/^(identifier|qualified_identifier|template_function)$/.test(type))
+    return b.call(Op.Call, b.visit(target), target, tree.children(list));
+  const segments = segmentsOf(b, target);
+  const name = segments.at(-1) ?? NONE;
+  const types = templateArguments(b, name);
+  if (!/^(static|dynamic|reinterpret|const)_cast$/.test(plainName(b, name)))
+    return b.call(Op.Call, named(b, segments, Op.Name), name, tree.children(list), types);
+  b.visit(list);
+  return types[0] ?? UNKNOWN;
+}
+
+export const expressionHandlers: Handlers = {
+  ...each("compound_statement if_statement for_statement while_statement switch_statement", block),
+  ...each("parenthesized_expression update_expression co_await_expression", inner),
+  ...each("string_literal raw_string_literal concatenated_string char_literal", (b) => b.library("char")),
+  ...each("true false", literal("bool")),
+  ...each("lambda_expression block_literal", (b, node, expected) => {
+    const list = b.tree.field(b.tree.field(node, "declarator"), "parameters") || b.tree.child(node, "parameter_list");
+    return lowerLambda(b, {
+      expected,
+      header: () => lowerParameters(b, list),
+      body: () => void b.visit(b.tree.last(node)),
+    });
+  }),
+  ...each("new_expression compound_literal_expression", (b, node) => {
+    const stated = b.tree.field(node, "type");
+    const type = typeAt(b, stated);
+    const args = b.tree.field(node, "arguments") || b.tree.field(node, "value");
+    b.visitField(node, "declarator");
+    b.call(Op.New, b.expr(Op.TypeOf, 0, type), stated, b.tree.children(args));
+    return type;
+  }),
+  identifier,
+  null: nothing,
+  this: (b) => b.self(),
+  call_expression: call,
+  sizeof_expression: literal("int"),
+  number_literal: (b, node) => b.library(b.tree.text(node).includes(".") ? "double" : "int"),
+  qualified_identifier: (b, node) => b.mention(named(b, segmentsOf(b, node), Op.Name), node),
+  cast_expression: (b, node) => b.visitEach(node)[0] ?? UNKNOWN,
+  assignment_expression: (b, node) => b.visitEach(node)[0] ?? UNKNOWN,
+  conditional_expression: (b, node) => b.union(b.visitEach(node).slice(1)),
+  unary_expression: (b, node) => (b.tree.has(node, "!") ? literal("bool")(b, node) : b.visitField(node, "argument")),
+  binary_expression(b, node) {
+    const [left = UNKNOWN] = b.visitEach(node);
+    return /^([=!<>]=|[<>]|&&|\|\|)$/.test(b.tree.type(b.tree.field(node, "operator"))) ? b.library("bool") : left;
+  },
+  pointer_expression(b, node) {
+    const value = b.visitField(node, "argument");
+    return b.tree.has(node, "*") ? pointee(b, value) : value;
+  },
+  subscript_expression(b, node) {
+    const [container = UNKNOWN] = b.visitEach(node);
+    return b.expr(Op.Unwrap, Special.Index, container);
+  },
+  field_expression(b, node) {
+    const { member, name } = fieldOf(b, node);
+    return b.mention(member, name);
+  },
+  initializer_list(b, node, expected) {
+    for (const entry of b.tree.children(node)) {
+      const field = b.tree.first(b.tree.field(entry, "designator"));
+      const isField = b.tree.type(field) === "field_identifier";
+      b.visit(
+        isField ? b.tree.field(entry, "value") : entry,
+        isField ? b.mention(b.member(expected, b.tree.text(field)), field) : expected,
+      );
+    }
+  },
+  catch_clause(b, node) {
+    const caught = b.tree.first(b.tree.field(node, "parameters"));
+    b.block(() => {
+      bindLocal(b, readDeclarator(b, b.tree.field(caught, "declarator")).name, typeAt(b, b.tree.field(caught, "type")));
+      b.visitField(node, "body");
+    });
+  },
+  for_range_loop(b, node) {
+    const element = b.expr(Op.Unwrap, Special.Element, b.visitField(node, "right"));
+    b.block(() => {
+      bindLocal(
+        b,
+        readDeclarator(b, b.tree.field(node, "declarator")).name,
+        b.first(typeAt(b, b.tree.field(node, "type")), element),
+      );
+      b.visitField(node, "body");
+    });
+  },
+  return_statement: (b, node) => void b.frame.returns.push(b.visit(b.tree.first(node))),
+};

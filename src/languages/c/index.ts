@@ -1,0 +1,59 @@
+/** C, C++ and Objective-C share their handlers and one namespace, so calls cross between them. */
+import type { LanguageRules } from "../../model/rules.ts";
+import type { Handlers, Language } from "../language.ts";
+import { baseName, folderOf, joinPath, nearestTo } from "../lowering/paths.ts";
+import { declarationHandlers, headerKey } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { CONVERSIONS, LIBRARY } from "./library.ts";
+import { objcHandlers } from "./objc.ts";
+import { repair } from "./repair.ts";
+import { typeHandlers } from "./types.ts";
+
+const handlers: Handlers = { ...typeHandlers, ...expressionHandlers, ...declarationHandlers };
+
+const rules: LanguageRules = {
+  findModule(specifier, fromPath, project) {
+    const beside = joinPath(folderOf(fromPath), specifier);
+    const fitting = project
+      .publishers(headerKey(baseName(specifier)))
+      .filter((path) => path === beside || `/${path}`.endsWith(`/${specifier}`));
+    const file = fitting.includes(beside) ? beside : nearestTo(fromPath, fitting);
+    return file === undefined ? { library: specifier } : { file };
+  },
+  findRootName: (name) => (name === "std" || name === "absl" || name === "boost" ? { library: name } : undefined),
+  library: LIBRARY,
+  standardModules: /^(std|absl|boost)$/,
+  conversions: CONVERSIONS,
+  distinctOverloads: true,
+  hidesOverloads: true,
+  staticallyTyped: true,
+  outerPackagesInScope: true,
+  extensions: "project",
+};
+
+const isHeaderWith =
+  (pattern: RegExp) =>
+  (path: string, text: string): boolean =>
+    path.endsWith(".h") && pattern.test(text);
+
+export const c: Language = { name: "c", extensions: [".c", ".h"], grammar: "c", repair, handlers, rules };
+
+export const cpp: Language = {
+  name: "cpp",
+  extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ipp", ".inl", ".cu", ".cuh"],
+  claims: isHeaderWith(/^[ \t]*(namespace\b|class \w|template ?<|using \w|#include <[a-z_]+>)/m),
+  grammar: "cpp",
+  repair,
+  handlers,
+  rules,
+};
+
+export const objc: Language = {
+  name: "objc",
+  extensions: [".m", ".mm"],
+  claims: isHeaderWith(/^@(interface|protocol|class)\b/m),
+  grammar: "objc",
+  repair,
+  handlers: { ...handlers, ...objcHandlers },
+  rules: { ...rules, distinctOverloads: false },
+};

@@ -1,0 +1,36 @@
+import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
+import type { Language } from "../language.ts";
+import { folderOf } from "../lowering/paths.ts";
+import { declarationHandlers, GLOBAL_USINGS } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { CONVERSIONS, LIBRARY } from "./library.ts";
+
+/** The namespaces of the `global using`s in and above a file's folder, or in a `Properties` folder beside it. */
+function globalUsings(_name: string, fromPath: string, project: ProjectFiles): ModuleTarget[] {
+  return project.shared(`global usings ${folderOf(fromPath)}`, () =>
+    project
+      .publishers(GLOBAL_USINGS)
+      .filter((path) => fromPath.startsWith(path.replace(/(Properties\/)?[^/]*$/, "")))
+      .flatMap((path) => (project.manifest(path) as string[]).map((name) => ({ package: name }))),
+  );
+}
+
+export const csharp: Language = {
+  name: "csharp",
+  extensions: [".cs"],
+  grammar: "csharp",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  hoistsLocals: true,
+  rules: {
+    findModule: (specifier) => ({ package: specifier }),
+    outerScopes: globalUsings,
+    library: LIBRARY,
+    sequenceType: "array",
+    topType: "object",
+    conversions: CONVERSIONS,
+    distinctOverloads: true,
+    staticallyTyped: true,
+    outerPackagesInScope: true,
+    extensions: "project",
+  },
+};

@@ -1,0 +1,45 @@
+import type { Language } from "../language.ts";
+import { baseName, folderOf, joinPath, nearestTo } from "../lowering/paths.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers, sequence } from "./expressions.ts";
+
+const packageKey = (name: string): string => `pub:${name}`;
+
+const LIBRARY = `
+class String { split(?): List<String>; trim|substring|toLowerCase|toUpperCase|replaceAll(...?): String }
+class int|double|num|bool
+class Iterable|Stream<T> { [element]: T; first|last|single|firstOrNull: T; forEach|any|every|listen((T) => ?);
+  map<U>((T) => U): Iterable<U>; expand<U>((T) => Iterable<U>): Iterable<U>; where((T) => ?): Iterable<T>;
+  whereType|cast<U>(): Iterable<U>; firstWhere|lastWhere|singleWhere((T) => ?): T; toList|toSet|skip|take(...?): List<T>;
+  reversed: Iterable<T> }
+class List|Set|Queue<T> : Iterable<T> { [index]: T; removeLast|removeFirst|removeAt(?): T; sort((T, T) => ?) }
+class MapEntry<K, V> { key: K; value: V }
+class Map<K, V> { [index]: V; keys: Iterable<K>; values: Iterable<V>; entries: Iterable<MapEntry<K, V>>;
+  forEach((K, V) => ?); putIfAbsent|remove(...?): V }
+class Future<T> { [await]: T; then<U>((T) => U): Future<U.[await]>; catchError|whenComplete|timeout(...?): this }
+alias FutureOr<T> = T | Future<T>
+`;
+
+export const dart: Language = {
+  name: "dart",
+  extensions: [".dart"],
+  grammar: "dart",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  otherwise: (b, node, expected) => sequence(b, b.tree.children(node), expected),
+  readManifest(path, text) {
+    const name = baseName(path) === "pubspec.yaml" ? /^name:\s*["']?(\w+)/m.exec(text)?.[1] : undefined;
+    return name === undefined ? undefined : { data: null, publishes: [packageKey(name)] };
+  },
+  rules: {
+    findModule(specifier, fromPath, project) {
+      if (!specifier.includes(":")) return { file: joinPath(folderOf(fromPath), specifier) };
+      const [, name = "", path = ""] = /^package:(\w+)\/(.*)/.exec(specifier) ?? [];
+      const manifest = nearestTo(fromPath, project.publishers(packageKey(name)));
+      return manifest === undefined ? { library: specifier } : { file: joinPath(folderOf(manifest), `lib/${path}`) };
+    },
+    library: LIBRARY,
+    staticallyTyped: true,
+    specialMembers: { call: "call" },
+    extensions: "project",
+  },
+};

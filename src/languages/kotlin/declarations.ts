@@ -1,0 +1,295 @@
+import { DeclFlag, DeclKind, type ExprId, Op, Special } from "../../model/facts.ts";
+import { ANY_TYPE } from "../../model/keys.ts";
+import { type NodeKind, SymbolFlag } from "../../model/kinds.ts";
+import { NONE, type Node } from "../../syntax/tree.ts";
+import type { Handlers } from "../language.ts";
+import { type Builder, UNKNOWN } from "../lowering/builder.ts";
+import { decorate, each, skip } from "../lowering/common.ts";
+import {
+  bindParameter,
+  declareBounded,
+  importDotted,
+  inExtension,
+  lazily,
+  lowerCallable,
+  lowerVariable,
+  type NodeShape,
+  outsideClass,
+  primaryConstructor,
+} from "../lowering/shapes.ts";
+import { bindVariable, typeName } from "./expressions.ts";
+
+const COMPILER_ANNOTATIONS = /^(Jvm\w+|Suppress|Deprecated|Throws|OptIn|PublishedApi|Volatile|Synchronized)$/;
+
+const isType = ({ tree }: Builder, node: Node): boolean => tree.type(node).endsWith("_type");
+export const typeIn = (b: Builder, node: Node): Node =>
+  b.tree.children(node).findLast((child) => isType(b, child)) ?? NONE;
+
+const modifiersOf = ({ tree }: Builder, node: Node): string[] =>
+  tree
+    .children(tree.child(node, "modifiers"))
+    .flatMap((one) => (tree.type(one) === "annotation" ? [] : tree.text(one)));
+
+function shapeOf(b: Builder, node: Node, name: string, kind: NodeKind, body: Node): NodeShape {
+  const { tree } = b;
+  const modifiers = modifiersOf(b, node);
+  const isPrivate = modifiers.includes("private");
+  const annotation = tree.childrenOfType(tree.child(node, "modifiers"), "annotation").at(-1);
+  const head = annotation ? tree.next(annotation) || tree.next(tree.parent(annotation)) : node;
+  const visibility = isPrivate ? DeclFlag.FileLocal : modifiers.includes("internal") ? 0 : DeclFlag.Exported;
+  const marks = (isPrivate ? SymbolFlag.Private : 0) | (modifiers.includes("override") ? SymbolFlag.Override : 0);
+  return { name, flags: visibility, symbol: { kind, node, head, body, flags: marks } };
+}
+
+function annotate(b: Builder, node: Node): void {
+  const { tree } = b;
+  for (const annotation of tree.childrenOfType(tree.child(node, "modifiers"), "annotation")) {
+    const applied = tree.last(annotation);
+    const type = tree.child(applied, "user_type") || applied;
+    if (!COMPILER_ANNOTATIONS.test(tree.text(type)))
+      decorate(b, typeName(b, type), annotation, tree.children(tree.child(applied, "value_arguments")));
+  }
+}
+
+function declareTypeParameters(b: Builder, node: Node): void {
+  const parameters = b.tree.children(b.tree.child(node, "type_parameters"));
+  declareBounded(
+    b,
+    parameters.map((one) => ({
+      name: b.tree.text(b.tree.child(one, "identifier")),
+      bounds: () => [b.visit(typeIn(b, one))],
+    })),
+  );
+}
+
+function lowerParameters(b: Builder, list: Node): { node: Node; value: ExprId }[] {
+  const { tree } = b;
+  return tree.children(list).flatMap((node) => {
+    if (!tree.type(node).endsWith("parameter")) {
+      if (tree.type(node) !== "parameter_modifiers") b.visit(node);
+      return [];
+    }
+    const isRest = /\bvararg\b/.test(tree.text(tree.child(node, "modifiers") || tree.previous(node)));
+    const isOptional = tree.has(node, "=") || tree.type(tree.next(node)) === "=";
+    const flags = (isRest ? DeclFlag.Rest : 0) | (isOptional ? DeclFlag.Optional : 0);
+    const value = bindParameter(
+      b,
+      { name: tree.child(node, "identifier"), node, flags, type: lazily(b, typeIn(b, node)) },
+      "Array",
+    );
+    if (tree.has(node, "=")) b.visit(tree.last(node), value);
+    return { node, value };
+  });
+}
+
+export function lowerSupertypes(b: Builder, node: Node): void {
+  const { tree } = b;
+  const isInterface = tree.has(node, "interface");
+  for (const specifier of tree.children(tree.child(node, "delegation_specifiers"))) {
+    const stated = tree.last(specifier);
+    const type = isType(b, stated) ? stated : tree.first(stated);
+    const args = tree.child(stated, "value_arguments");
+    outsideClass(b, () => b.base(args || isInterface ? "extends" : "implements", type, () => b.visit(type)));
+    if (args) b.call(Op.Call, b.member(b.self(Op.Super), Special.New), type, tree.children(args));
+    else if (type !== stated) b.visit(tree.last(stated));
+  }
+}
+
+function classDeclaration(b: Builder, node: Node): void {
+  const { tree } = b;
+  const body = tree.child(node, "class_body") || tree.child(node, "enum_class_body");
+  const isCompanion = tree.type(node) === "companion_object";
+  const kind = tree.has(node, "interface") ? "interface" : modifiersOf(b, node).includes("enum") ? "enum" : "class";
+  const shape = shapeOf(b, node, tree.fieldText(node, "name") || "Companion", kind, body);
+  const id = b.declare({
+    ...shape,
+    kind: DeclKind.Class,
+    flags: shape.flags | DeclFlag.Lexical | (kind === "interface" ? DeclFlag.Interface : 0),
+  });
+  // A companion's members are reached through its class.
+  const outer = b.decl(b.frame.decl);
+  if (isCompanion) outer.bases = [...(outer.bases ?? []), b.instance(b.reference(id))];
+  b.inside(id, (frame) => {
+    if (isCompanion) frame.prefix = frame.outer?.prefix ?? "";
+    b.scopes.bindFixed("this", b.self());
+    annotate(b, node);
+    declareTypeParameters(b, node);
+    const list = tree.child(tree.child(node, "primary_constructor"), "class_parameters");
+    const parameters = list ? primaryConstructor(b, () => lowerParameters(b, list)) : [];
+    parameters.forEach(({ node: one, value }, position) => {
+      const name = tree.text(tree.child(one, "identifier"));
+      const isProperty = tree.has(one, "val") || tree.has(one, "var");
+      b.declare({
+        ...(isProperty ? shapeOf(b, one, name, "property", NONE) : { name }),
+        kind: DeclKind.Variable,
+        value,
+      });
+      if (modifiersOf(b, node).includes("data")) b.declare({ name: String(position), kind: DeclKind.Variable, value });
+    });
+    if (modifiersOf(b, node).includes("data")) b.declare({ name: "copy", kind: DeclKind.Function, value: b.self() });
+    lowerSupertypes(b, node);
+    b.visitChildren(body);
+  });
+}
+
+/** Lowers a declaration inside an extension if it states a receiver before its name. */
+function withReceiver(b: Builder, node: Node, name: Node, lower: (isExtension: boolean) => void): void {
+  const { tree } = b;
+  const receiver = tree.children(node).find((child) => child < name && isType(b, child));
+  if (!receiver) {
+    lower(false);
+    return;
+  }
+  const simple = /(\w+)(?:<.*)?\??$/s.exec(tree.text(receiver))?.[1] ?? "";
+  const isOpen =
+    simple === "Any" || new RegExp(`[<, ]${simple}\\b`).test(tree.text(tree.child(node, "type_parameters")));
+  const type = (): ExprId => {
+    declareTypeParameters(b, node);
+    return simple === "Any" ? UNKNOWN : b.visit(receiver);
+  };
+  inExtension(b, isOpen ? ANY_TYPE : simple, type, () => {
+    b.scopes.bindFixed("this", b.self());
+    lower(true);
+  });
+}
+
+function functionDeclaration(b: Builder, node: Node): void {
+  const { tree } = b;
+  const name = tree.field(node, "name");
+  const body = tree.child(node, "function_body");
+  const stated = typeIn(b, node) > name ? typeIn(b, node) : NONE;
+  const isMethod = b.inContainer && b.frame.owner !== 0;
+  withReceiver(b, node, name, (isExtension) => {
+    const shape = shapeOf(b, node, tree.text(name), isMethod ? "method" : "function", body);
+    const id = lowerCallable(
+      b,
+      { ...shape, flags: shape.flags | (body ? 0 : DeclFlag.Abstract) },
+      {
+        header() {
+          annotate(b, node);
+          if (!isExtension) declareTypeParameters(b, node);
+          lowerParameters(b, tree.child(node, "function_value_parameters"));
+        },
+        result: lazily(b, stated),
+        body: (result) => b.visit(tree.first(body), result),
+      },
+    );
+    if (shape.name === "invoke")
+      Object.assign(b.decl(b.declare({ name: Special.Call, kind: DeclKind.Function })), b.decl(id), {
+        name: Special.Call,
+      });
+    if (shape.name === "get" && isMethod)
+      b.declare({ name: Special.Index, kind: DeclKind.Variable, value: b.decl(id).value });
+  });
+}
+
+function propertyDeclaration(b: Builder, node: Node): void {
+  const { tree } = b;
+  const variable = tree.child(node, "variable_declaration") || tree.child(node, "multi_variable_declaration");
+  const equals = tree.child(node, "=");
+  const initial = equals ? (tree.children(node).find((child) => child > equals) ?? NONE) : NONE;
+  const delegate = tree.child(node, "property_delegate");
+  const value = (type: ExprId): ExprId =>
+    delegate ? b.member(b.visit(tree.first(delegate)), "[delegate]") : b.visit(initial, type);
+  if (!b.inContainer) {
+    bindVariable(b, variable, value);
+    return;
+  }
+  const accessors = [tree.child(node, "getter"), tree.child(node, "setter")].filter(Boolean);
+  const kind = modifiersOf(b, node).includes("const") ? "constant" : b.frame.owner ? "property" : "variable";
+  withReceiver(b, node, variable, () => {
+    lowerVariable(
+      b,
+      shapeOf(b, node, tree.text(tree.first(variable)), kind, initial || delegate || (accessors[0] ?? NONE)),
+      {
+        header: () => annotate(b, node),
+        type: lazily(b, typeIn(b, variable)),
+        value(type) {
+          const held = value(type);
+          b.scopes.bindFixed("field", b.first(type, held));
+          const results = accessors.map((accessor) => {
+            b.scopes.bindFixed(tree.text(tree.child(accessor, "identifier")), type);
+            return b.visit(tree.first(tree.child(accessor, "function_body")));
+          });
+          return b.first(held, results[0] ?? UNKNOWN);
+        },
+      },
+    );
+  });
+}
+
+export function anonymousObject(b: Builder, node: Node, base?: ExprId): ExprId {
+  const id = b.declare({ name: "", kind: DeclKind.Class, flags: DeclFlag.Lexical, place: "anonymous" });
+  if (base) b.decl(id).bases = [base];
+  b.inside(id, () => {
+    lowerSupertypes(b, node);
+    b.scopes.bindFixed("this", b.self());
+    b.visitChildren(b.tree.child(node, "class_body"));
+  });
+  return b.instance(b.reference(id));
+}
+
+export const declarationHandlers: Handlers = {
+  ...each("class_declaration object_declaration companion_object", classDeclaration),
+  ...each("modifiers annotation file_annotation package_header", skip),
+  function_declaration: functionDeclaration,
+  property_declaration: propertyDeclaration,
+  object_literal: (b, node) => anonymousObject(b, node),
+  source_file(b, node) {
+    b.decl(0).package = b.tree.text(b.tree.first(b.tree.child(node, "package_header"))).replaceAll("`", "");
+    b.visitChildren(node);
+  },
+  import(b, node) {
+    const parts = b.tree.text(b.tree.first(node)).replaceAll("`", "").split(".");
+    importDotted(
+      b,
+      parts,
+      node,
+      b.tree.has(node, "*") ? undefined : b.tree.has(node, "as") ? b.tree.text(b.tree.last(node)) : parts.at(-1),
+    );
+  },
+  anonymous_initializer: (b, node) =>
+    void lowerCallable(b, { name: "", place: "anonymous" }, { body: () => void b.visitChildren(node) }),
+  secondary_constructor(b, node) {
+    const { tree } = b;
+    const { flags, symbol } = shapeOf(b, node, "", "method", tree.child(node, "block"));
+    const delegation = tree.child(node, "constructor_delegation_call");
+    lowerCallable(
+      b,
+      { name: Special.New, flags, symbol: { ...symbol, name: "constructor", flags: SymbolFlag.Constructor } },
+      {
+        header: () => void lowerParameters(b, tree.child(node, "function_value_parameters")),
+        body() {
+          const target = b.member(b.self(tree.has(delegation, "super") ? Op.Super : Op.Self), Special.New);
+          if (delegation) b.call(Op.Call, target, delegation, tree.children(tree.first(delegation)));
+          return void b.visit(tree.child(node, "block"));
+        },
+      },
+    );
+  },
+  enum_entry(b, node) {
+    const { tree } = b;
+    const self = b.instance(b.reference(b.frame.owner));
+    lowerVariable(
+      b,
+      shapeOf(b, node, tree.text(tree.child(node, "identifier")), "enum_member", tree.child(node, "class_body")),
+      {
+        value() {
+          b.visit(tree.child(node, "value_arguments"));
+          if (tree.has(node, "class_body")) anonymousObject(b, node, self);
+          return self;
+        },
+      },
+    );
+  },
+  type_alias(b, node) {
+    const id = b.declare({
+      ...shapeOf(b, node, b.tree.fieldText(node, "type"), "type_alias", NONE),
+      kind: DeclKind.TypeAlias,
+    });
+    b.inside(id, () => {
+      declareTypeParameters(b, node);
+      b.decl(id).value = b.visit(typeIn(b, node));
+    });
+  },
+};

@@ -1,0 +1,31 @@
+import type { Language } from "../language.ts";
+import { folderOf, joinPath } from "../lowering/paths.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { ROOT } from "./names.ts";
+
+const LIBRARY = `
+class array|iterable|Traversable|Iterator|IteratorAggregate|Generator<T> { [index]: T; [element]: T }
+class string|int|float|bool
+function array_values|array_reverse|array_slice|array_merge|array_unique|iterator_to_array<T>(T, ...?): T
+function array_filter<T>(array<T>, (T) => ?): array<T>
+function array_map<T, U>((T) => U, array<T>): array<U>
+function array_pop|array_shift|reset|end|current<T>(array<T>): T
+function app|resolve<T>(typeof T): T
+`;
+
+export const php: Language = {
+  name: "php",
+  extensions: [".php", ".phtml"],
+  grammar: "php",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  hoistsLocals: true,
+  rules: {
+    findModule: (specifier, fromPath) => ({ file: joinPath(folderOf(fromPath), specifier) }),
+    // Functions and constants fall back to the global namespace; classes do not.
+    outerScopes: (name) => (/^[A-Z]+[a-z]/.test(name) ? [] : [{ package: ROOT }]),
+    library: LIBRARY,
+    qualifiedNames: true,
+    specialMembers: { construct: "__construct", call: "__invoke" },
+  },
+};

@@ -1,0 +1,36 @@
+import type { Language } from "../language.ts";
+import { baseName, folderOf, joinPath, nearestTo } from "../lowering/paths.ts";
+import { declarationHandlers, featureKey } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+
+const LIBRARY = `
+class Object { dup|clone|freeze|itself|presence(...?): this; tap((this) => ?): this; to_s|inspect(): String;
+  puts|raise|require|require_relative|private|protected|public|lambda|proc|loop|warn|format(...?): ? }
+class Array<T> { [index]: T; [element]: T; first|last|pop|shift|sample|fetch(...?): T; find|detect|min_by|max_by((T) => ?): T;
+  each|each_with_index|reverse_each|select|filter|reject|sort_by((T) => ?): this;
+  map|collect|flat_map|filter_map<U>((T) => U): Array<U>; compact|uniq|reverse|sort|to_a|flatten(...?): this; join(?): String }
+class Hash|Symbol|Integer|Regexp
+class String { split|lines|chars(...?): Array<String>;
+  strip|chomp|downcase|upcase|sub|gsub|tr|b|force_encoding|encode(...?): String }
+`;
+
+export const ruby: Language = {
+  name: "ruby",
+  extensions: [".rb", ".rake", ".gemspec", ".ru"],
+  claims: (path) => /(^|\/)(Rakefile|Gemfile)$/.test(path),
+  grammar: "ruby",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  rules: {
+    findModule(specifier, fromPath, project) {
+      const wanted = `${specifier.replace(/\.rb$/, "")}.rb`;
+      if (specifier.startsWith(".")) return { file: joinPath(folderOf(fromPath), wanted) };
+      const isOnLoadPath = (path: string): boolean =>
+        path === wanted || /(^|\/)(lib|test|spec)\/$/.test(path.endsWith(wanted) ? path.slice(0, -wanted.length) : "");
+      const file = nearestTo(fromPath, project.publishers(featureKey(baseName(wanted))).filter(isOnLoadPath));
+      return file === undefined ? { library: specifier } : { file };
+    },
+    library: LIBRARY,
+    topType: "Object",
+    specialMembers: { construct: "initialize", index: "[]" },
+  },
+};

@@ -1,0 +1,206 @@
+import { type ExprId, Op, Special } from "../../model/facts.ts";
+import { NONE, type Node } from "../../syntax/tree.ts";
+import type { Handlers } from "../language.ts";
+import { type Builder, NOTHING, UNKNOWN } from "../lowering/builder.ts";
+import { each, elementType, identifier, inner, literal } from "../lowering/common.ts";
+import { lastValue, lazily, lowerLambda } from "../lowering/shapes.ts";
+import { path, pathRoot, typeArguments } from "./types.ts";
+
+const tried = (b: Builder, value: ExprId): ExprId => b.expr(Op.Unwrap, Special.Try, value);
+
+export function bindPattern(b: Builder, pattern: Node, value: ExprId): void {
+  const { tree } = b;
+  const part = (node: Node, held: ExprId): ExprId => b.descend(() => bindPattern(b, node, held));
+  const type = tree.type(pattern);
+  const stated = tree.field(pattern, "type");
+  const parts = tree.children(pattern).filter((node) => node !== stated);
+  if (type === "identifier" || type === "shorthand_field_identifier") {
+    if (/^[A-Z]/.test(tree.text(pattern))) b.visit(pattern);
+    else b.scopes.bindFixed(tree.text(pattern), value);
+  } else if (type === "tuple_struct_pattern" && /^(Some|Ok|Err)$/.test(tree.text(stated))) {
+    part(parts[0] ?? NONE, b.member(value, tree.text(stated) === "Err" ? "[error]" : Special.Try));
+  } else if (type === "tuple_struct_pattern" || type === "struct_pattern" || type === "tuple_pattern") {
+    const whole = stated ? b.instance(b.mention(path(b, stated), stated)) : value;
+    let position = 0;
+    for (let node = pattern + 1; node < tree.after(pattern); node = tree.after(node)) {
+      if (tree.type(node) === ",") position++;
+      if (!tree.isCode(node) || node === stated) continue;
+      const name = tree.field(node, "name");
+      if (tree.type(node) === "field_pattern")
+        part(tree.field(node, "pattern") || name, b.mention(b.member(whole, tree.text(name)), name));
+      else part(node, b.member(whole, String(position)));
+    }
+  } else if (type.endsWith("_pattern")) {
+    const condition = tree.field(pattern, "condition");
+    for (const node of parts)
+      if (node !== condition) part(node, type === "slice_pattern" ? b.member(value, Special.Element) : value);
+    b.visit(condition);
+  } else b.visit(pattern);
+}
+
+function call(b: Builder, node: Node): ExprId {
+  const { tree } = b;
+  const stated = tree.field(node, "function");
+  const target = tree.type(stated) === "generic_function" ? tree.field(stated, "function") : stated;
+  const at = tree.field(target, "field") || tree.field(target, "name") || target;
+  const type = tree.type(target);
+  const lower = (): ExprId => {
+    if (type === "field_expression") return b.member(b.visitField(target, "value"), tree.text(at));
+    return type === "identifier"
+      ? b.name(tree.text(target))
+      : type === "scoped_identifier"
+        ? path(b, target)
+        : b.visit(target);
+  };
+  return b.call(
+    Op.Call,
+    lower(),
+    at,
+    tree.children(tree.field(node, "arguments")),
+    typeArguments(b, tree.field(stated, "type_arguments")),
+  );
+}
+
+/** A macro's arguments are bare tokens. Finds the paths, fields and calls among them, and returns the first value. */
+export function lowerTokens(b: Builder, list: Node): ExprId {
+  const { tree } = b;
+  let first: ExprId | undefined;
+  let value: ExprId | undefined;
+  let name = NONE;
+  const finish = (): void => {
+    if (value !== undefined && name) b.mention(value, name);
+    first ??= value;
+    value = undefined;
+    name = NONE;
+  };
+  for (let token = list + 1; token < tree.after(list); token = tree.after(token)) {
+    const type = tree.type(token);
+    const before = tree.type(tree.previous(token));
+    const after = tree.type(tree.next(token));
+    if (type === "token_tree" || type === "token_repetition") {
+      b.descend(() => void lowerTokens(b, token));
+      if (value === undefined || tree.type(token + 1) !== "(") finish();
+      else {
+        // Its arguments are not known, so any overload may be meant.
+        value = b.expr(Op.Call, 0, value, b.expr(Op.Spread, 0, UNKNOWN));
+        if (name) b.use("calls", value, name);
+        name = NONE;
+      }
+    } else if (/^(identifier|self|super|crate)$/.test(type) || (type === "metavariable" && after === "::")) {
+      const text = tree.text(token) + (after === "!" ? "!" : "");
+      if (before === "." || before === "::") value = b.member(value ?? UNKNOWN, text);
+      else {
+        finish();
+        if (before !== "fn") value = after === "::" ? pathRoot(b, text) : b.name(text);
+      }
+      name = token;
+    } else if (type === "?" && value !== undefined) value = tried(b, value);
+    else if (type !== "." && type !== "::" && type !== "!") finish();
+  }
+  finish();
+  return first ?? UNKNOWN;
+}
+
+function closure(b: Builder, node: Node, expected: ExprId): ExprId {
+  const { tree } = b;
+  return lowerLambda(b, {
+    expected,
+    header() {
+      for (const one of tree.children(tree.field(node, "parameters"))) {
+        const isTyped = tree.type(one) === "parameter";
+        bindPattern(
+          b,
+          isTyped ? tree.field(one, "pattern") : one,
+          b.parameter({ name: NONE, node: one, type: lazily(b, isTyped ? tree.field(one, "type") : NONE) }),
+        );
+      }
+    },
+    result: lazily(b, tree.field(node, "return_type")),
+    body: () => b.visitField(node, "body"),
+  });
+}
+
+export const expressionHandlers: Handlers = {
+  ...each("identifier self", identifier),
+  ...each("parenthesized_expression unary_expression else_clause unsafe_block", inner),
+  ...each("string_literal raw_string_literal", (b) => b.library("str")),
+  ...each("let_declaration let_condition", (b, node) => {
+    const type = b.visitField(node, "type");
+    const value = b.visitField(node, "value", type);
+    b.visitField(node, "alternative");
+    // `Vec<_>` says less than the value does.
+    bindPattern(
+      b,
+      b.tree.field(node, "pattern"),
+      /\b_\b/.test(b.tree.fieldText(node, "type")) ? b.first(value, type) : b.first(type, value),
+    );
+  }),
+  ...each("if_expression while_expression", (b, node) => {
+    const taken = b.block(() => {
+      b.visitField(node, "condition");
+      return b.visit(b.tree.field(node, "consequence") || b.tree.field(node, "body"));
+    });
+    return b.union([taken, b.visitField(node, "alternative")]);
+  }),
+  boolean_literal: literal("bool"),
+  call_expression: call,
+  closure_expression: closure,
+  block: (b, node) => b.block(() => lastValue(b, node)),
+  async_block: (b, node) => b.library("Future", b.visit(b.tree.last(node))),
+  expression_statement(b, node) {
+    const value = b.visit(b.tree.first(node));
+    return b.tree.has(node, ";") ? NOTHING : value;
+  },
+  scoped_identifier: (b, node) => b.mention(path(b, node), node),
+  reference_expression: (b, node, expected) => b.visitField(node, "value", expected),
+  try_expression: (b, node) => tried(b, b.visit(b.tree.first(node))),
+  await_expression: (b, node) => b.expr(Op.Unwrap, Special.Await, b.visit(b.tree.first(node))),
+  tuple_expression: (b, node) => b.list(Op.Tuple, b.visitEach(node)),
+  array_expression: (b, node) => b.library("Vec", elementType(b, b.visitEach(node).slice(0, 1))),
+  type_cast_expression: (b, node) => b.visitEach(node).at(-1) ?? UNKNOWN,
+  binary_expression: (b, node) => b.visitEach(node)[0] ?? UNKNOWN,
+  index_expression(b, node) {
+    const [container = UNKNOWN] = b.visitEach(node);
+    return b.tree.type(b.tree.last(node)) === "range_expression" ? container : b.expr(Op.Index, "", container);
+  },
+  field_expression: (b, node) =>
+    b.mention(b.member(b.visitField(node, "value"), b.tree.fieldText(node, "field")), b.tree.field(node, "field")),
+  struct_expression(b, node) {
+    const name = b.tree.field(node, "name");
+    const type = b.instance(path(b, name));
+    b.use("instantiates", type, name);
+    for (const entry of b.tree.children(b.tree.field(node, "body"))) {
+      const field = b.tree.field(entry, "field") || b.tree.first(entry);
+      b.visit(b.tree.last(entry), b.mention(b.member(type, b.tree.text(field)), field));
+    }
+    return type;
+  },
+  match_expression(b, node) {
+    const value = b.visitField(node, "value");
+    const arms = b.tree.childrenOfType(b.tree.field(node, "body"), "match_arm").map((arm) =>
+      b.block(() => {
+        bindPattern(b, b.tree.field(arm, "pattern"), value);
+        return b.visitField(arm, "value");
+      }),
+    );
+    return elementType(b, arms);
+  },
+  for_expression(b, node) {
+    const element = b.member(b.visitField(node, "value"), Special.Element);
+    b.block(() => {
+      bindPattern(b, b.tree.field(node, "pattern"), element);
+      b.visitField(node, "body");
+    });
+  },
+  return_expression(b, node) {
+    b.frame.returns.push(b.visit(b.tree.first(node)));
+    return NOTHING;
+  },
+  macro_invocation(b, node) {
+    const stated = b.tree.field(node, "macro");
+    const name = b.tree.text(b.tree.field(stated, "name") || stated);
+    b.call(Op.Call, b.name(`${name}!`), stated, []);
+    const first = lowerTokens(b, b.tree.last(node));
+    return name === "vec" ? b.library("Vec", first) : name === "format" ? b.library("String") : UNKNOWN;
+  },
+};

@@ -1,0 +1,26 @@
+import type { Language } from "../language.ts";
+import { expressionHandlers } from "./expressions.ts";
+import { itemHandlers } from "./items.ts";
+import { LIBRARY } from "./library.ts";
+import { findModule, findRootName, MACRO_PACKAGE, readManifest } from "./modules.ts";
+import { typeHandlers } from "./types.ts";
+
+export const rust: Language = {
+  name: "rust",
+  extensions: [".rs"],
+  grammar: "rust",
+  handlers: { ...typeHandlers, ...expressionHandlers, ...itemHandlers },
+  readManifest,
+  rules: {
+    findModule,
+    findRootName,
+    outerScopes: (name) => (name.endsWith("!") ? [{ package: MACRO_PACKAGE }] : []),
+    library: LIBRARY,
+    standardModules: /^(std|core|alloc|anyhow|parking_lot|once_cell|tokio)$/,
+    topType: "Any",
+    distinctOverloads: true,
+    hidesOverloads: true,
+    staticallyTyped: true,
+    extensions: "project",
+  },
+};

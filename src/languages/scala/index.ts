@@ -1,0 +1,38 @@
+import type { Language } from "../language.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+
+const LIBRARY = `
+class Any { toString: String; asInstanceOf<T>(): T }
+class Int|Long|Float|Double|Boolean|Char|Byte
+class String { split(?): Array<String>; trim|stripMargin|toLowerCase: String }
+class Iterable|IterableOnce<T> { [element]: T; head|last|get: T; headOption|lastOption: Option<T>; getOrElse(?): T;
+  foreach|exists|forall|count((T) => ?); map|collect<U>((T) => U): Seq<U>; flatMap<U>((T) => U): Seq<U.[element]>;
+  filter|filterNot|sortBy|takeWhile|dropWhile((T) => ?): this; find((T) => ?): Option<T>; take|drop|orElse(?): this;
+  toList|toSeq|toVector|toArray|toSet|iterator|tail|reverse|sorted|distinct: Seq<T>; zipWithIndex: Seq<[T, Int]>;
+  mkString: String; size|length: Int }
+class Seq<T> : Iterable<T> { [new](...T); apply(?): T }
+class List|Vector|Array|IndexedSeq|Set|Iterator|Buffer|ArrayBuffer|ListBuffer<T> : Seq<T> { [new](...T) }
+class Option|Some|Try|Future<T> : Iterable<T> { [new](T); 0: T }
+class Map<K, V> : Iterable<[K, V]> { apply|getOrElse(...?): V; get(K): Option<V>; values: Iterable<V>; keys: Iterable<K> }
+`;
+
+export const scala: Language = {
+  name: "scala",
+  extensions: [".scala", ".sc"],
+  grammar: "scala",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  hoistsLocals: true,
+  rules: {
+    findModule: (specifier) => ({ package: specifier }),
+    library: LIBRARY,
+    topType: "Any",
+    conversions: { Int: ["Long", "Float", "Double"], Long: ["Float", "Double"], Double: [], Boolean: [], String: [] },
+    specialMembers: { call: "apply" },
+    distinctOverloads: true,
+    staticallyTyped: true,
+    qualifiedNames: true,
+    functionalInterfaces: true,
+    extensions: "project",
+  },
+};

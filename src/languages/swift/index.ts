@@ -1,0 +1,33 @@
+import type { Language } from "../language.ts";
+import { declarationHandlers } from "./declarations.ts";
+import { expressionHandlers } from "./expressions.ts";
+
+const LIBRARY = `
+class Int|Double|Bool|Character
+class String { count: Int; lowercased|uppercased|trimmingCharacters|replacingOccurrences(...?): String; [element]: Character }
+class Sequence|Collection<T> { [element]: T; first|last: T; count: Int; forEach|contains|allSatisfy|firstIndex((T) => ?);
+  first|last|min|max((T) => ?): T; map|compactMap<U>((T) => U): Array<U>; flatMap<U>((T) => U): Array<U.[element]>;
+  filter((T) => ?): Array<T>; sorted((T, T) => ?): Array<T>; reversed|dropFirst|dropLast|prefix|suffix(...?): Array<T>;
+  enumerated(): Array<[Int, T]>; joined(?): String; lazy: this }
+class Array|Set|ArraySlice<T> : Collection<T>, Sequence<T> { [new](Sequence<T>); [index]: T;
+  removeFirst|removeLast|popLast|remove(?): T }
+class Dictionary<K, V> : Sequence<[K, V]> { [index]: V; keys: Array<K>; values: Array<V> }
+class Result<T, E> { get(): T }
+`;
+
+export const swift: Language = {
+  name: "swift",
+  extensions: [".swift"],
+  grammar: "swift",
+  handlers: { ...expressionHandlers, ...declarationHandlers },
+  rules: {
+    findModule: (specifier) => ({ library: specifier }),
+    library: LIBRARY,
+    sequenceType: "Array",
+    conversions: { Int: ["Double"], Double: [], Bool: [], String: ["Character"] },
+    specialMembers: { call: "callAsFunction" },
+    distinctOverloads: true,
+    staticallyTyped: true,
+    extensions: "project",
+  },
+};
