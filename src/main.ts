@@ -3,6 +3,8 @@ import { VERSION } from "./base/executable.ts";
 const words = process.argv.slice(2);
 if (words.length === 1 && ["--version", "-v", "-V"].includes(words[0] as string)) {
   console.log(VERSION);
+} else if (words.length === 1 && words[0] === "--helper" && process.send) {
+  (await import("./features/semantic/helper/main.ts")).serveParent();
 } else {
   const { runCli } = await import("./app/cli/run.ts");
   // Exits at once: an idle worker or a library's timer must not keep a finished command alive.

@@ -17,8 +17,14 @@ export function describeProgress({ message, done, total, unit }: Progress): stri
   return `${message}: ${amount} ${unit ?? ""}`.trimEnd();
 }
 
-export async function runSteps(context: ToolContext, name: "afterSync" | "background", step: Step): Promise<void> {
-  for (const [, load] of hooksOf(context, name)) await (await load()).default(context, step);
+/** Returns the steps' warnings. */
+export async function runSteps(context: ToolContext, name: "afterSync" | "background", step: Step): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const [, load] of hooksOf(context, name)) {
+    const warning = await (await load()).default(context, step);
+    if (typeof warning === "string") warnings.push(warning);
+  }
+  return warnings;
 }
 
 /** Makes the index, and what features derive from it, equal to the working tree. */

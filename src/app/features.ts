@@ -1,5 +1,6 @@
 import { output, reading } from "../features/agent/index.ts";
 import code from "../features/code/index.ts";
+import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
 import install from "./install/index.ts";
@@ -10,6 +11,7 @@ export const FEATURES: readonly Feature[] = [
   code,
   reading,
   output,
+  semantic,
   project,
   install,
 ];

@@ -69,7 +69,7 @@ export class ServedProject {
       await Bun.sleep(20);
       this.backgroundQueued = false;
       const quietly = this.ownContext(() => {});
-      await runSteps(quietly, "background", { force: false });
+      for (const warning of await runSteps(quietly, "background", { force: false })) this.log(warning);
     };
     this.background = this.background
       .then(run)

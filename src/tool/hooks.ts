@@ -37,13 +37,16 @@ export interface Step {
   force: boolean;
 }
 
+/** A sentence about work that could not be done, for which the command need not fail. */
+type Warning = string;
+
 type Async<T> = T | Promise<T>;
 
 export interface Hooks {
   /** Ends every barrier, so it must cost next to nothing when no file changed, as `workspace.derive` does. */
   afterSync(context: ToolContext, step: Step): Async<void>;
   /** Slow work that no answer waits for. `index` and `sync` finish it; a server starts it after each change. */
-  background(context: ToolContext, step: Step): Async<void>;
+  background(context: ToolContext, step: Step): Async<void> | Async<Warning | undefined>;
   /** One more signal for `context`, and the last resort of `search`. */
   rank(context: ToolContext, query: { text: string; limit: number }): Async<Ranking>;
   contextSection(context: ToolContext, subject: { task: string; symbols: SymbolRef[] }): Async<Section | undefined>;

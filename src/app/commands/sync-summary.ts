@@ -26,7 +26,7 @@ const REBUILD_NOTES: Partial<Record<string, string>> = {
 /** Brings the index up to date and finishes the features' slow work too. */
 export async function syncFully(context: ToolContext, force: boolean): Promise<SyncSummary> {
   const { rebuilt, warnings, phases, skipped, ...report } = await passBarrier(context, { force });
-  await runSteps(context, "background", { force });
+  warnings.push(...(await runSteps(context, "background", { force })));
   const totals = context.workspace.db
     .query("SELECT count(*) AS files, total(symbol_count) AS symbols FROM files WHERE skipped IS NULL")
     .get() as { files: number; symbols: number };
