@@ -1,0 +1,78 @@
+import type { Database } from "bun:sqlite";
+import { UserError } from "../../../base/errors.ts";
+import { roleOf } from "../../../base/file-roles.ts";
+import { baseName, folderOf } from "../../../base/paths.ts";
+import { fileIdByPath, firstKeyOf, type GraphNode, nodesByKeys, nodesOfFile } from "../../../graph/index.ts";
+import type { ReadSource } from "../structure/packages.ts";
+import { isCommentOrBlank } from "./uses.ts";
+
+export interface Hunk {
+  /** In the working tree. For a pure deletion, `count` is 0 and `start` is the line before it. */
+  start: number;
+  count: number;
+  /** Whether it took code away, and not only comments. */
+  removesCode: boolean;
+}
+
+export interface Change {
+  path: string;
+  /** Left out when the whole file counts as changed. */
+  hunks?: Hunk[];
+}
+
+export interface ChangedSymbols {
+  symbols: GraphNode[];
+  /** Changed files that the graph cannot follow, such as data and config. Prose is not listed. */
+  unfollowed: string[];
+}
+
+function symbolsAt(nodes: GraphNode[], lines: string[], { start, count, removesCode }: Hunk): GraphNode[] {
+  const around = (first: number, last: number): GraphNode[] => {
+    const inner = nodes.findLast(
+      ({ kind, startLine, endLine }) => kind !== "file" && startLine <= first && endLine >= last,
+    );
+    // A one-line function and what it declares start together.
+    return inner
+      ? nodes.filter((node) => node === inner || (node.kind !== "file" && node.startLine === first))
+      : nodes.filter(({ kind }) => kind === "file");
+  };
+  // Lines that went from the end of an indented body leave the symbol ending just before them.
+  if (count === 0) return removesCode ? [...around(start, start + 1), ...around(start, start)] : [];
+  return Array.from({ length: Math.min(count, lines.length) }, (_, i) => start + i)
+    .filter((line) => removesCode || !isCommentOrBlank(lines[line - 1] ?? ""))
+    .flatMap((line) => around(line, line));
+}
+
+/** A deleted file has no edges left. Its users are found by the imports that now lead nowhere, and in its package. */
+function formerUsersOf(db: Database, path: string): GraphNode[] {
+  const stem = baseName(path).replace(/\.\w+$/, "");
+  const name = /^(index|__init__|mod)$/.test(stem) || path.endsWith(".go") ? baseName(folderOf(path)) : stem;
+  const rows = db.query("SELECT file, specifier FROM module_imports WHERE target_file IS NULL").values();
+  const importers = (rows as [number, string][]).filter(([, specifier]) => specifier.split(/[./:\\]/).includes(name));
+  const [, extension] = /\.(go|java|kt|cs|scala|swift|py)$/.exec(path) ?? [];
+  const files = extension ? (db.query("SELECT id, path FROM files").values() as [number, string][]) : [];
+  const siblings = files.filter(([, other]) => folderOf(other) === folderOf(path) && other.endsWith(`.${extension}`));
+  return nodesByKeys(
+    db,
+    [...importers, ...siblings].map(([id]) => firstKeyOf(id)),
+  );
+}
+
+export function changedSymbols(db: Database, read: ReadSource, changes: readonly Change[]): ChangedSymbols {
+  const symbols = new Map<number, GraphNode>();
+  const unfollowed: string[] = [];
+  for (const { path, hunks } of changes) {
+    const fileId = fileIdByPath(db, path);
+    const nodes = fileId === undefined ? formerUsersOf(db, path) : nodesOfFile(db, fileId);
+    const imports = db.query("SELECT 1 FROM module_imports WHERE ? IN (file, target_file) LIMIT 1");
+    const isCode = fileId === undefined ? nodes.length > 0 : nodes.length > 1 || imports.get(fileId) !== null;
+    if (roleOf(path) === "config" || (!isCode && roleOf(path) !== "docs")) unfollowed.push(path);
+    if (!isCode) continue;
+    const lines = hunks && fileId !== undefined && nodes.length > 0 ? read(path).split("\n") : undefined;
+    const beyond = lines && hunks?.find(({ start }) => start > lines.length);
+    if (beyond) throw new UserError(`${path} has no line ${beyond.start}.`);
+    const touched = lines && hunks ? hunks.flatMap((hunk) => symbolsAt(nodes, lines, hunk)) : nodes;
+    for (const node of touched) symbols.set(node.key, node);
+  }
+  return { symbols: [...symbols.values()], unfollowed };
+}

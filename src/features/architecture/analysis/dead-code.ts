@@ -1,0 +1,131 @@
+import type { Database } from "bun:sqlite";
+import { roleOf } from "../../../base/file-roles.ts";
+import { isWithin } from "../../../base/paths.ts";
+import {
+  edgesFrom,
+  fileIdOf,
+  type GraphNode,
+  isType,
+  kindCodes,
+  membersOf,
+  nodeByKey,
+  pathOfFile,
+  possibleCallersOf,
+  productFirst,
+  selectNodes,
+} from "../../../graph/index.ts";
+import { type NodeKind, SymbolFlag } from "../../../model/kinds.ts";
+import type { ReadSource } from "../structure/packages.ts";
+import { codesOf, has, hasLibraryBase, isCalledByRuntime, isCommentOrBlank, isMain, USES } from "./uses.ts";
+
+/**
+ * - `sure`: nothing outside the project can name it, and nothing inside does.
+ * - `likely`: nothing in the project names it, but it is exported or public.
+ * - `unsure`: no edge leads to it, but something else might.
+ */
+export const SURENESS = ["sure", "likely", "unsure"] as const;
+export type Sureness = (typeof SURENESS)[number];
+
+export interface Unused {
+  node: GraphNode;
+  confidence: Sureness;
+  reason: string;
+}
+
+// biome-ignore format: a short list
+const KINDS: readonly NodeKind[] = [
+  "function", "method", "component", "class", "struct", "interface", "trait", "protocol", "enum", "type_alias",
+  "constant", "variable",
+];
+/** Where the extractor knows what is hidden from other code. */
+const HAS_VISIBILITY = /^(typescript|tsx|javascript|jsx|go|java|python|rust|c|csharp|kotlin)$/;
+const IS_SCRIPT = /^(typescript|tsx|javascript|jsx)$/;
+const COMPUTED_NAME = /\b(getattr|globals|locals|eval|getDeclaredMethods?|GetMethods?)\(|\bthis\[/;
+const SKIPPED = SymbolFlag.Nested | SymbolFlag.Constructor | SymbolFlag.TestCallback | SymbolFlag.Override;
+
+/** A use from within the symbol itself, as in recursion, keeps nothing alive. */
+const UNREFERENCED = `s.kind IN (${kindCodes(KINDS)}) AND s.flags & ${SKIPPED} = 0 AND s.owner IS NULL
+  AND NOT EXISTS (SELECT 1 FROM links l CROSS JOIN symbols u ON u.key = l.source
+    WHERE l.target = s.key AND l.kind IN (${codesOf(USES)}) AND u.key != s.key AND u.parent IS NOT s.key)`;
+
+function runsAnyway(db: Database, node: GraphNode): boolean {
+  if (node.name === "_" || node.name === "default" || isMain(node) || isCalledByRuntime(node)) return true;
+  if (edgesFrom(db, node.key, ["overrides"], 1).length > 0) return true;
+  return isType(node.kind) && membersOf(db, node).some(isMain);
+}
+
+interface Mentions {
+  /** The first place where each symbol's name stands outside the symbol. */
+  places: Map<GraphNode, string>;
+  /** The files that look names up at run time. */
+  reflective: Set<string>;
+}
+
+/** The graph has no edge for a name in a string, a template, a config file or a member of an unknown value. */
+function findMentions(db: Database, read: ReadSource, nodes: GraphNode[]): Mentions {
+  const waiting = Map.groupBy(nodes, ({ name }) => name.replace(/^[#$]/, ""));
+  const isModule = db.query("SELECT 1 FROM module_imports WHERE file = ? LIMIT 1");
+  const isFileLocal = (node: GraphNode): boolean =>
+    IS_SCRIPT.test(node.language) &&
+    node.kind !== "method" &&
+    !has(node, "Exported") &&
+    isModule.get(fileIdOf(node.key)) !== null;
+  const fileLocal = new Set(nodes.filter(isFileLocal));
+  const mentions: Mentions = { places: new Map(), reflective: new Set() };
+  for (const [path] of db.query("SELECT path FROM files WHERE skipped IS NULL ORDER BY 1").values() as [string][]) {
+    if (waiting.size === 0) break;
+    if (roleOf(path) === "docs") continue;
+    const text = read(path);
+    if (COMPUTED_NAME.test(text)) mentions.reflective.add(path);
+    text.split("\n").forEach((line, i) => {
+      if (isCommentOrBlank(line)) return;
+      for (const word of line.match(/[\p{L}_][\p{L}\p{N}_$]*/gu) ?? []) {
+        for (const node of waiting.get(word) ?? []) {
+          const isOwn = node.path === path && i + 1 >= node.startLine && i + 1 <= node.endLine;
+          if (!isOwn && (node.path === path || !fileLocal.has(node)))
+            mentions.places.getOrInsert(node, `${path}:${i + 1}`);
+        }
+      }
+    });
+  }
+  return mentions;
+}
+
+function doubtAbout(db: Database, node: GraphNode, parent: GraphNode, mentions: Mentions): string | undefined {
+  const [site] = possibleCallersOf(db, node);
+  if (site)
+    return `a call on an unknown receiver may reach it: ${pathOfFile(db, fileIdOf(site.source))}:${site.lines[0]}`;
+  if (has(node, "Decorated")) return "it is decorated, so a framework may call it";
+  if (node.kind === "method" && !has(node, "Private") && isType(parent.kind) && hasLibraryBase(db, parent.key)) {
+    return "a library's base class or decorator may call it";
+  }
+  if (mentions.places.has(node)) return `its name appears at ${mentions.places.get(node)}`;
+  if (!/^[#$]?[\p{L}_][\p{L}\p{N}_$]*$/u.test(node.name)) return "its name cannot be searched for";
+  if (mentions.reflective.has(node.path)) return "its file looks names up at run time";
+  if (parent.kind !== "file" && !isType(parent.kind)) return `it may be used through ${parent.name}`;
+  return undefined;
+}
+
+function isHidden(node: GraphNode, parent: GraphNode): boolean {
+  if (has(node, "Private")) return true;
+  if (!HAS_VISIBILITY.test(node.language) || has(node, "Exported") || /\.d\.[cm]?ts$/.test(node.path)) return false;
+  return parent.kind === "file" || node.language === "go";
+}
+
+/** The symbols of product code to which no use leads, surest first. Entry points, routes and overrides are left out. */
+export function deadCodeOf(db: Database, read: ReadSource, { within = "" } = {}): Unused[] {
+  const nodes = selectNodes(db, UNREFERENCED).filter(
+    (node) => isWithin(within, node.path) && roleOf(node.path) === "product" && !runsAnyway(db, node),
+  );
+  const mentions = findMentions(db, read, nodes);
+  return nodes
+    .map((node): Unused => {
+      const parent = nodeByKey(db, node.parent ?? -1) ?? node;
+      const doubt = doubtAbout(db, node, parent, mentions);
+      if (doubt) return { node, confidence: "unsure", reason: doubt };
+      if (isHidden(node, parent))
+        return { node, confidence: "sure", reason: "it is not exported, and nothing names it" };
+      return { node, confidence: "likely", reason: "nothing names it, but other projects or a framework may" };
+    })
+    .sort((a, b) => SURENESS.indexOf(a.confidence) - SURENESS.indexOf(b.confidence) || productFirst(a.node, b.node));
+}
