@@ -12,6 +12,8 @@ import { surfaceOf } from "./lowering/surface.ts";
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */
 export const EXTRACTOR_VERSION = 2;
 
+let parser: typeof import("../syntax/parser.ts") | undefined;
+
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]));
 const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((ext) => [ext, language])));
 
@@ -73,8 +75,10 @@ export async function extractFile(path: string, text: string, options: ExtractOp
   let facts = emptyFacts(languageOf(path, text));
   let hasSyntaxErrors = false;
   if (language) {
-    const { loadGrammar } = await import("../syntax/parser.ts");
-    const grammar = await loadGrammar(typeof language.grammar === "string" ? language.grammar : language.grammar(path));
+    parser ??= await import("../syntax/parser.ts");
+    const grammar = await parser.loadGrammar(
+      typeof language.grammar === "string" ? language.grammar : language.grammar(path),
+    );
     const tree = grammar.parse(text, language.repair?.(text));
     const builder = new Builder(path, tree, language, symbols, options.docstrings);
     builder.run();

@@ -4,7 +4,16 @@ import type { LanguageRules } from "../model/rules.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { ancestryOf, asSequence, boundOf, isSameClass } from "./types.ts";
-import { type Found, type Instance, OPAQUE, same, typeArgumentsIn, UNKNOWN, type Value } from "./values.ts";
+import {
+  type Found,
+  type Instance,
+  NO_BINDINGS,
+  OPAQUE,
+  same,
+  typeArgumentsIn,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 export interface CallSite {
   file: SourceFile;
@@ -65,12 +74,16 @@ export function chooseOverload(ev: Evaluator, overloads: Found[], site: CallSite
 
   const values = args.map((id) => ev.value(site.file, id));
   const { rules } = first.decl.file;
+  if (!rules.distinctOverloads) {
+    // Where overloads are one symbol, the first that fits is taken, however loosely.
+    const fits = (found: Found): boolean => costOfCall(ev, found, site, args, values) !== Cost.Misfit;
+    return { found: fitting.find(fits) ?? (fitting[0] as Found), certain: true };
+  }
   const costs = fitting.map(
     (found) => costOfCall(ev, found, site, args, values) + (takes(found.decl, site, args) ? 0 : Cost.Spread),
   );
   const least = Math.min(...costs);
   const best = fitting.filter((_, i) => costs[i] === least);
-  if (!rules.distinctOverloads) return { found: best[0] as Found, certain: true };
 
   // An overridden method ties with its override, which comes first.
   const found = best.reduce((chosen, other) => (isMoreSpecific(ev, other, chosen) ? other : chosen));
@@ -113,14 +126,19 @@ function costOfCall(ev: Evaluator, found: Found, site: CallSite, args: ExprId[],
       ? Cost.Spread
       : 0;
   values.forEach((value, i) => {
+    if (total === Cost.Misfit) return;
     const parameter = parameterFor(found.decl, site, args[i] as ExprId, i);
-    const wanted = typeOfParameter(ev, found, parameter);
+    // A loose fit hardly depends on type arguments, which are dear to work out.
+    const wanted = typeOfParameter(
+      ev,
+      rules.distinctOverloads ? found : { ...found, bindings: NO_BINDINGS },
+      parameter,
+    );
     const isList = parameter?.has(DeclFlag.Rest) && value.is === "instance" && value.decl.name === rules.sequenceType;
     // A list in the place of the rest is passed as it is.
     if (isList && rules.distinctOverloads) total -= Cost.Spread;
     const cost = isList ? Cost.Exact : costOf(ev, value, wanted, rules, 0);
-    // Where overloads are one symbol, the first that fits is taken, however loosely.
-    total += rules.distinctOverloads || cost === Cost.Misfit ? cost : 0;
+    total += cost;
   });
   return total;
 }
@@ -138,7 +156,7 @@ function costOf(ev: Evaluator, given: Value, wanted: Value, rules: LanguageRules
   const next = (a: Value, b: Value): number =>
     depth > 4 ? Cost.Unsure : ev.bounded(() => costOf(ev, a, b, rules, depth + 1), Cost.Unsure);
   if (same(given, wanted, 0)) return Cost.Exact;
-  if (wanted.is === "union") return Math.min(...wanted.members.map((member) => next(given, member)));
+  if (wanted.is === "union") return leastOf(wanted.members, (member) => next(given, member), rules);
   if (wanted.is === "unknown" || (wanted.is === "instance" && wanted.decl.name === rules.topType)) return Cost.Anything;
   if (wanted.is === "variable") {
     const bound = boundOf(ev, wanted.decl);
@@ -149,7 +167,7 @@ function costOf(ev: Evaluator, given: Value, wanted: Value, rules: LanguageRules
   }
   switch (given.is) {
     case "union":
-      return Math.min(...given.members.map((member) => next(member, wanted)));
+      return leastOf(given.members, (member) => next(member, wanted), rules);
     case "variable":
       return boundOf(ev, given.decl).is === "unknown" &&
         rules.distinctOverloads &&
@@ -181,6 +199,15 @@ function costOf(ev: Evaluator, given: Value, wanted: Value, rules: LanguageRules
     default:
       return Cost.Unsure;
   }
+}
+
+function leastOf(members: Value[], cost: (member: Value) => number, { distinctOverloads }: LanguageRules): number {
+  let least = Cost.Misfit;
+  for (const member of members) {
+    least = Math.min(least, cost(member));
+    if (least === Cost.Exact || (least !== Cost.Misfit && !distinctOverloads)) break;
+  }
+  return least;
 }
 
 const lastName = (name: string): string => name.slice(name.lastIndexOf(".") + 1);

@@ -7,7 +7,7 @@ import { type Columns, ROOT } from "./tree.ts";
 export interface Heap {
   HEAPU8: Uint8Array;
   HEAPU16: Uint16Array;
-  HEAPU32: Uint32Array;
+  HEAP32: Int32Array;
 }
 
 /** Offsets in 32-bit words within `TSLanguage`. */
@@ -30,12 +30,12 @@ const columnsFor = (size: number): Columns => ({
   type: new Uint16Array(size),
   field: new Uint16Array(size),
   extra: new Uint8Array(size),
-  start: new Uint32Array(size),
-  end: new Uint32Array(size),
-  row: new Uint32Array(size),
-  endRow: new Uint32Array(size),
-  parent: new Uint32Array(size),
-  after: new Uint32Array(size),
+  start: new Int32Array(size),
+  end: new Int32Array(size),
+  row: new Int32Array(size),
+  endRow: new Int32Array(size),
+  parent: new Int32Array(size),
+  after: new Int32Array(size),
 });
 
 let columns = columnsFor(1 << 14);
@@ -43,7 +43,7 @@ let stack = new Int32Array(FRAME * 1024);
 
 /** Type ids are the grammar's symbols; the error node gets `errorType`. */
 export function flatten(heap: Heap, languagePointer: number, treePointer: number, errorType: number): Columns {
-  const { HEAPU8: bytes, HEAPU16: halves, HEAPU32: words } = heap;
+  const { HEAPU8: bytes, HEAPU16: halves, HEAP32: words } = heap;
   const language = languagePointer >> 2;
   const hasFields = words[language + LANGUAGE.fieldCount] !== 0;
   const maxAliases = (words[language + LANGUAGE.maxAliases] as number) & 0xffff;
@@ -92,13 +92,13 @@ export function flatten(heap: Heap, languagePointer: number, treePointer: number
 
     // A small leaf is packed into the pointer itself.
     const packed = (low & 1) === 1;
-    const data = low >>> 2;
+    const data = low >> 2;
     const flags = packed ? low >> 1 : (words[data + FLAGS] as number);
     const isExtra = (flags & 4) !== 0;
     let visible = (flags & 1) !== 0;
     let symbol = packed ? (low >> 8) & 0xff : (words[data + SYMBOL] as number) & 0xffff;
     const from = offset + (packed ? (high >> 16) & 0xff : (words[data + PADDING_BYTES] as number));
-    const to = from + (packed ? high >>> 24 : (words[data + SIZE_BYTES] as number));
+    const to = from + (packed ? (high >> 24) & 0xff : (words[data + SIZE_BYTES] as number));
     const fromRow = currentRow + (packed ? (high >> 8) & 0xf : (words[data + PADDING_ROWS] as number));
     const toRow = fromRow + (packed ? 0 : (words[data + SIZE_ROWS] as number));
     const childCount = packed ? 0 : (words[data + CHILD_COUNT] as number);
@@ -114,7 +114,7 @@ export function flatten(heap: Heap, languagePointer: number, treePointer: number
         }
         const slice = hasFields ? (words[fieldSlices + production] as number) : 0;
         const firstEntry = fieldEntries + (slice & 0xffff) * 4;
-        for (let entry = firstEntry; entry < firstEntry + (slice >>> 16) * 4; entry += 4) {
+        for (let entry = firstEntry; entry < firstEntry + ((slice >> 16) & 0xffff) * 4; entry += 4) {
           if (bytes[entry + 2] !== position || bytes[entry + 3] !== 0) continue;
           fieldId = halves[entry >> 1] as number;
           break;

@@ -18,13 +18,13 @@ export interface Columns {
   field: Uint16Array;
   /** 1 for comments and whatever else may stand anywhere. */
   extra: Uint8Array;
-  start: Uint32Array;
-  end: Uint32Array;
-  row: Uint32Array;
-  endRow: Uint32Array;
-  parent: Uint32Array;
+  start: Int32Array;
+  end: Int32Array;
+  row: Int32Array;
+  endRow: Int32Array;
+  parent: Int32Array;
   /** The first node that is not a descendant. */
-  after: Uint32Array;
+  after: Int32Array;
 }
 
 /** A syntax tree in flat arrays. The arrays are reused: a tree is valid until the next parse. */

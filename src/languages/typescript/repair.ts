@@ -21,8 +21,13 @@ function followsType(source: string, lineStart: number): boolean {
 }
 
 export function repair(source: string): string {
-  return source
-    .replace(BARE_SIGNATURE, (match, at: number) => (followsType(source, at) ? `;${match.slice(1)}` : match))
-    .replace(TYPE_STAR_EXPORT, (match, kept: string) => blank(match, kept))
-    .replace(VARIANCE, blank);
+  let text = source;
+  if (text.includes("  <") || text.includes("\t<")) {
+    text = text.replace(BARE_SIGNATURE, (match, at: number) =>
+      followsType(source, at) ? `;${match.slice(1)}` : match,
+    );
+  }
+  if (text.includes("export type *"))
+    text = text.replace(TYPE_STAR_EXPORT, (match, kept: string) => blank(match, kept));
+  return text.includes("<in ") || text.includes("out ") ? text.replace(VARIANCE, blank) : text;
 }
