@@ -7,7 +7,7 @@ if (words.length === 1 && ["--version", "-v", "-V"].includes(words[0] as string)
 } else if (words.length === 1 && words[0] === "--helper" && process.send) {
   (await import("./features/semantic/helper/main.ts")).serveParent();
 } else {
-  if (words[0] === "index" || words.includes("--index")) restartForIndexing(words);
+  if (words[0] === "index" || (words[0] === "init" && words.includes("--index"))) restartForIndexing(words);
   const { runCli } = await import("./app/cli/run.ts");
   // Exits at once: an idle worker or a library's timer must not keep a finished command alive.
   process.exit(await runCli(words));

@@ -8,9 +8,9 @@ const FOR_SHORT_RUNS = {
   BUN_JSC_useFTLJIT: "0",
   BUN_JSC_useOMGInlining: "0",
   BUN_JSC_maximumInliningDepth: "2",
-  BUN_JSC_thresholdForOptimizeAfterWarmUp: "5000",
-  BUN_JSC_thresholdForOptimizeAfterLongWarmUp: "5000",
-  BUN_JSC_thresholdForOptimizeSoon: "5000",
+  BUN_JSC_thresholdForOptimizeAfterWarmUp: "2500",
+  BUN_JSC_thresholdForOptimizeAfterLongWarmUp: "2500",
+  BUN_JSC_thresholdForOptimizeSoon: "2500",
   BUN_JSC_largeHeapSize: String(128 * 2 ** 20),
 };
 

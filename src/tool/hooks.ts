@@ -43,6 +43,8 @@ type Warning = string;
 type Async<T> = T | Promise<T>;
 
 export interface Hooks {
+  /** Runs beside a sync of many files, to fetch what a later hook will need. Its failure is ignored. */
+  duringSync(context: ToolContext, step: Step): Async<void>;
   /** Ends every barrier, so it must cost next to nothing when no file changed, as `workspace.derive` does. */
   afterSync(context: ToolContext, step: Step): Async<void>;
   /** Slow work that no answer waits for. `index` and `sync` finish it; a server starts it after each change. */

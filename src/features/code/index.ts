@@ -15,7 +15,7 @@ export default defineFeature({
     "Start a task with kirograph_context: one call returns the code that matters, with line numbers, so there is no " +
     "need to read those lines again. Name a symbol as `total`, `Cart.total`, `src/cart.ts::Cart.total` or `src/cart.ts:4`.",
   settings: [USE_GIT_HISTORY],
-  hooks: { background: () => import("./history.ts") },
+  hooks: { duringSync: () => import("./git-log.ts"), background: () => import("./history.ts") },
   tools: [
     { name: "kirograph_context", load: () => import("./context.ts") },
     { name: "kirograph_search", aliases: ["query"], load: () => import("./search.ts") },
