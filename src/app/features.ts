@@ -1,4 +1,5 @@
 import { output, reading } from "../features/agent/index.ts";
+import { analysis, architecture } from "../features/architecture/index.ts";
 import code from "../features/code/index.ts";
 import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
@@ -9,6 +10,8 @@ import install from "./install/index.ts";
 // biome-ignore format: one a line
 export const FEATURES: readonly Feature[] = [
   code,
+  analysis,
+  architecture,
   reading,
   output,
   semantic,

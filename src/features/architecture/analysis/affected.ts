@@ -18,7 +18,7 @@ import {
   selectNodes,
 } from "../../../graph/index.ts";
 import { SymbolFlag } from "../../../model/kinds.ts";
-import { has, hasLibraryBase, isCalledByRuntime, RUNS, USES } from "./uses.ts";
+import { codesOf, has, isCalledByRuntime, mayOverrideLibrary, RUNS, USES } from "./uses.ts";
 
 export interface Reached {
   node: GraphNode;
@@ -97,7 +97,7 @@ function runsWithOwner(db: Database, node: GraphNode, owner: GraphNode): boolean
   if (has(node, "Decorated") || has(node, "Override") || has(node, "Constructor") || isCalledByRuntime(node))
     return true;
   // A Go type meets a library's interface without saying so.
-  return node.language === "go" ? has(node, "Exported") : !has(node, "Private") && hasLibraryBase(db, owner.key);
+  return node.language === "go" ? has(node, "Exported") : mayOverrideLibrary(db, node, owner);
 }
 
 function resolvedUsersOf(db: Database, { node, depth }: Reached): number[] {
@@ -107,16 +107,15 @@ function resolvedUsersOf(db: Database, { node, depth }: Reached): number[] {
   return [...direct, ...dispatched].map(({ source }) => source);
 }
 
+/** What a top-level value calls, and a decorator, run as their file loads. */
+const RUN_ON_LOAD = `SELECT l.source FROM links l CROSS JOIN symbols s ON s.key = l.source
+  WHERE l.target = ? AND s.flags & ${SymbolFlag.Nested} = 0 AND (l.kind = ${codesOf(["decorates"])}
+    OR l.kind IN (${codesOf(["calls", "instantiates"])}) AND s.kind IN (${kindCodes(["variable", "constant"])}))`;
+
 function possibleUsersOf(db: Database, { node }: Reached): number[] {
   if (node.kind === "file") return loadersOf(db, node);
   const owner = ownerOf(db, node);
-  // What a top-level value or a decorator calls runs as the file loads.
-  const onLoad = edgesInto(db, node.key, ["calls", "instantiates", "decorates"]).filter(({ source, kind }) => {
-    const user = nodeByKey(db, source);
-    return (
-      user && !has(user, "Nested") && (kind === "decorates" || user.kind === "variable" || user.kind === "constant")
-    );
-  });
+  const onLoad = db.query<{ source: number }, [number]>(RUN_ON_LOAD).all(node.key);
   return [
     ...possibleCallersOf(db, node).map(({ source }) => source),
     ...fixtureUsersOf(db, node),
@@ -145,7 +144,11 @@ export function affectedBy(
     }
   };
   walk("resolved", (step) => resolvedUsersOf(db, step));
-  if (possible) walk("possible", (step) => [...resolvedUsersOf(db, step), ...possibleUsersOf(db, step)]);
+  if (possible)
+    walk("possible", (step) => [
+      ...(step.certainty === "resolved" ? [] : resolvedUsersOf(db, step)),
+      ...possibleUsersOf(db, step),
+    ]);
 
   const reached = [...found.values()];
   const tests = [...Map.groupBy(reached, ({ node }) => node.path).values()].flatMap(

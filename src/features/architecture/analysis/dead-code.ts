@@ -16,7 +16,7 @@ import {
 } from "../../../graph/index.ts";
 import { type NodeKind, SymbolFlag } from "../../../model/kinds.ts";
 import type { ReadSource } from "../structure/packages.ts";
-import { codesOf, has, hasLibraryBase, isCalledByRuntime, isCommentOrBlank, isMain, USES } from "./uses.ts";
+import { codesOf, has, isCalledByRuntime, isCommentOrBlank, isMain, mayOverrideLibrary, USES } from "./uses.ts";
 
 /**
  * - `sure`: nothing outside the project can name it, and nothing inside does.
@@ -96,7 +96,7 @@ function doubtAbout(db: Database, node: GraphNode, parent: GraphNode, mentions: 
   if (site)
     return `a call on an unknown receiver may reach it: ${pathOfFile(db, fileIdOf(site.source))}:${site.lines[0]}`;
   if (has(node, "Decorated")) return "it is decorated, so a framework may call it";
-  if (node.kind === "method" && !has(node, "Private") && isType(parent.kind) && hasLibraryBase(db, parent.key)) {
+  if (mayOverrideLibrary(db, node, parent)) {
     return "a library's base class or decorator may call it";
   }
   if (mentions.places.has(node)) return `its name appears at ${mentions.places.get(node)}`;

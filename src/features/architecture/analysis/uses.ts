@@ -1,6 +1,6 @@
 // What counts as a use, and the ways in which code runs without one.
 import type { Database } from "bun:sqlite";
-import { edgesFrom, type GraphNode, reachable } from "../../../graph/index.ts";
+import { edgesFrom, type GraphNode, isType, reachable } from "../../../graph/index.ts";
 import { EDGE_KINDS, type EdgeKind, SymbolFlag } from "../../../model/kinds.ts";
 
 /** The edges along which code comes to run. */
@@ -19,13 +19,13 @@ const PROTOCOL_NAMES = new Set(
 );
 
 /** The language or its standard library calls it, with no call in the source. */
-export const isCalledByRuntime = (node: GraphNode): boolean =>
-  /^(__\w+|\[.*|~.*|operator\W.*)$/.test(node.name) && (node.language !== "python" || node.name.endsWith("__"))
-    ? true
-    : node.kind !== "function" && PROTOCOL_NAMES.has(node.name);
+export const isCalledByRuntime = ({ name, kind, language }: GraphNode): boolean =>
+  language === "python"
+    ? /^__\w+__$/.test(name)
+    : kind !== "function" && (/^(__\w|\[|~|operator\W)/.test(name) || PROTOCOL_NAMES.has(name));
 
 /** Whether a type or one of its ancestors has a base from a library, which may then call any of its methods. */
-export function hasLibraryBase(db: Database, typeKey: number): boolean {
+function hasLibraryBase(db: Database, typeKey: number): boolean {
   const ancestors = reachable(typeKey, (key) =>
     edgesFrom(db, key, ["extends", "implements"]).map(({ target }) => target),
   );
@@ -39,3 +39,9 @@ export const has = ({ flags }: Pick<GraphNode, "flags">, flag: keyof typeof Symb
 /** Only for lines that hold nothing else. `#x` is a private name or a directive, so `#` needs its space. */
 export const isCommentOrBlank = (line: string): boolean =>
   /^\s*($|\/\/(?!go:|export )|\/\*(?!.*\*\/\s*\S)|\*( |\/|$)|#( |$))/.test(line);
+
+/** Python's `_name` is private only by custom, so a library's base class may still call it. */
+export function mayOverrideLibrary(db: Database, member: GraphNode, owner: GraphNode): boolean {
+  const isSealed = has(member, "Private") && member.language !== "python";
+  return isType(owner.kind) && !isSealed && hasLibraryBase(db, owner.key);
+}

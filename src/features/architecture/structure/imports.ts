@@ -22,10 +22,14 @@ export interface FileImport {
 
 export const isProduct = (path: string): boolean => roleOf(path) === "product";
 
-// `from package import module` names its file only by an edge.
+// `from package import module` names its file only by an edge, and takes nothing from the package's own file.
 const IMPORTS = `
 WITH named (file, line, type_only, target) AS (
-  SELECT file, line, type_only, target_file FROM module_imports WHERE target_file IS NOT NULL
+  SELECT m.file, m.line, m.type_only, m.target_file FROM module_imports m JOIN files f ON f.id = m.target_file
+  WHERE f.path NOT LIKE '%__init__.py' OR NOT coalesce((
+    SELECT min(l.target % ${SLOTS_PER_FILE} = 0) FROM links l
+    WHERE l.source BETWEEN m.file * ${SLOTS_PER_FILE} AND (m.file + 1) * ${SLOTS_PER_FILE} - 1
+      AND l.kind = ${EDGE_KINDS.indexOf("imports")} AND l.line = m.line AND l.target != f.id * ${SLOTS_PER_FILE}), 0)
   UNION
   SELECT l.source / ${SLOTS_PER_FILE}, l.line,
     coalesce((SELECT type_only FROM module_imports m WHERE m.file = l.source / ${SLOTS_PER_FILE} AND m.line <= l.line
@@ -45,6 +49,7 @@ export function importsOf(db: Database): FileImport[] {
   const ships = (path: string): boolean => roles.getOrInsertComputed(path, isProduct);
   const rows = db.query(IMPORTS).values() as [string, number, string, number, number][];
   return rows
+    .filter(([, , to]) => ships(to) || roleOf(to) !== "config")
     .map(([from, line, to, typeOnly, inFunction]): FileImport => {
       const kind = !ships(from) || !ships(to) ? "test" : typeOnly ? "type" : inFunction ? "deferred" : "load";
       return { from, line, to, kind };

@@ -39,7 +39,7 @@ const MANIFESTS: [RegExp, (text: string, fileName: string) => string | undefined
   [/^composer\.json$/, npmName],
 ];
 
-const CONTAINERS = /^(src|lib|libs|source|sources|internal|pkg|cmd|apps?|packages|modules|services|crates)$/i;
+const CONTAINERS = /^(src|lib|libs|source|sources|internal|pkg|cmd|apps|packages|modules|services|crates)$/i;
 /** A package or folder with this share of the code is shown by its parts. */
 const DOMINANT_SHARE = 0.7;
 const MIN_FILES_TO_SPLIT = 20;
@@ -62,6 +62,7 @@ function splitFolder(folder: string, files: string[], total: number): Package[] 
     // In Go a folder is a package, and merging two would invent cycles.
     const opens =
       CONTAINERS.test(baseName(child)) ||
+ child === "app" ||
       inside.length >= total * DOMINANT_SHARE ||
       inside.every((path) => path.endsWith(".go"));
     return child !== folder && opens ? splitFolder(child, inside, total) : [folderPackage(child, inside)];

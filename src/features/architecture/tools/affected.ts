@@ -1,0 +1,133 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../../base/errors.ts";
+import { plural } from "../../../base/format.ts";
+import { tryGit } from "../../../base/git.ts";
+import { toProjectPath } from "../../../base/paths.ts";
+import { defineTool, fitLines, param, type ToolContext } from "../../../tool/index.ts";
+import { infoOf, labelOf, type SymbolInfo, some, titleOf } from "../../code/api.ts";
+import { affectedBy, type Reached } from "../analysis/affected.ts";
+import { type Change, changedSymbols } from "../analysis/changes.ts";
+import { gitChanges } from "../analysis/git-changes.ts";
+import { filesAt, readerOf } from "./shared.ts";
+
+function changesAt(context: ToolContext, typed: string): Change[] {
+  const [, file = "", first, last = first] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(typed.replace(/\r$/, "")) ?? [];
+  const path = toProjectPath(context.root, file);
+  const [start, end] = [Number(first), Number(last)];
+  if (start < 1 || end < start) throw new UserError(`${typed} is no range of lines.`);
+  const hunks = first ? [{ start, count: end - start + 1, removesCode: true }] : undefined;
+  const files = filesAt(context, path);
+  if (files.length > 0) return files.map((one) => ({ path: one, hunks: one === path ? hunks : undefined }));
+  // `git diff --name-only` also lists what was deleted.
+  const wasTracked = (): boolean =>
+    Boolean(tryGit(context.root, ["--literal-pathspecs", "rev-list", "-1", "HEAD", "--", path]));
+  if (existsSync(join(context.root, path)) || wasTracked()) return [{ path }];
+  if (/^[^/]*\.\.|^HEAD/.test(typed))
+    throw new UserError(`Path not found: ${typed}. Give a git range as \`range\` (--range).`);
+  throw new UserError(`Path not found: ${typed}. Paths start at the project's root.`);
+}
+
+function evidenceOf(reached: Reached) {
+  const via: SymbolInfo[] = [];
+  for (let step = reached.via; step; step = step.via) via.push(infoOf(step.node));
+  return { ...infoOf(reached.node), certainty: reached.certainty, via };
+}
+
+type Evidence = ReturnType<typeof evidenceOf>;
+
+function chainOf(start: Evidence): string {
+  const names = [start, ...start.via].map((one) => (one.kind === "file" ? one.filePath : labelOf(one)));
+  const shown = names.length > 4 ? [...names.slice(0, 2), `(${names.length - 3} more)`, ...names.slice(-1)] : names;
+  return start.via.length ? shown.join(" -> ") : "changed";
+}
+
+function listOf(title: string, all: Evidence[], budget: number): string[] {
+  const lines = (["resolved", "possible"] as const).flatMap((certainty) => {
+    const group = all.filter((one) => one.certainty === certainty).sort((a, b) => a.via.length - b.via.length);
+    const head =
+      certainty === "resolved"
+        ? `${title} that reach the change`
+        : `${title} that may, by an unknown receiver, a framework or loading a file`;
+    return group.length
+      ? [`${head} (${group.length}):`, ...group.map((one) => `  ${one.filePath}:${one.startLine} ${chainOf(one)}`)]
+      : [];
+  });
+  return lines.length
+    ? [fitLines(lines, budget, (cut) => `  (${cut} more lines; quiet lists every test file, and --json all)`)]
+    : [];
+}
+
+export default defineTool({
+  summary: "From changed files or a git range, find the changed symbols and the routes and tests that reach them.",
+  details:
+    "With neither paths nor a range, takes what is not yet committed. A range narrows the change to the edited symbols.",
+  input: {
+    paths: param
+      .list(
+        param.string(""),
+        "Files or folders from the project's root; `file:12` or `file:12-30` for lines. `-` reads stdin.",
+      )
+      .optional(),
+    range: param.string("`main...HEAD`, `A..B`, or one revision to compare the working tree with.").optional(),
+    quiet: param.boolean("Give only the test files, one a line.").default(false),
+    possible: param.boolean("Also follow unknown receivers, frameworks and the loading of files.").default(true),
+    depth: param.integer("The most steps from a change. By default there is no limit.", { min: 1 }).optional(),
+  },
+  positional: ["paths"],
+  stdin: "paths",
+  effect: "read",
+  // A runner must get every file; the report is fitted in `render`.
+  budget: Infinity,
+
+  run({ paths, range, possible, depth }, context) {
+    const { db } = context.workspace;
+    const fromGit = range !== undefined || paths === undefined ? gitChanges(context.root, range ?? "HEAD") : [];
+    const changes = [...fromGit, ...(paths ?? []).flatMap((typed) => changesAt(context, typed))];
+    const { symbols, unfollowed } = changedSymbols(db, readerOf(context), changes);
+    const { reached, routes, tests, complete } = affectedBy(db, symbols, { depth, possible });
+    return {
+      files: [...new Set(changes.map(({ path }) => path))],
+      changed: symbols.map(infoOf),
+      unfollowed,
+      reached: reached.length - symbols.length,
+      routes: routes.map(evidenceOf),
+      tests: tests.map(evidenceOf),
+      complete,
+    };
+  },
+
+  render({ files, changed, unfollowed, reached, routes, tests, complete }, { args, surface }) {
+    const warnings = [
+      ...(unfollowed.length
+        ? [`Not code that the graph can follow, so any test may depend on it: ${some(unfollowed, 10)}.`]
+        : []),
+      ...(complete ? [] : [`The walk was cut at depth ${args.depth}, so more may be affected.`]),
+    ];
+    if (args.quiet) {
+      const list = tests.map(({ filePath }) => filePath);
+      if (surface !== "cli")
+        return fitLines(
+          [...warnings, ...(list.length ? list : ["No test file."])],
+          24_000,
+          (cut) => `(${cut} more; the command prints all)`,
+        );
+      for (const warning of warnings) console.warn(warning);
+      return list.join("\n");
+    }
+    if (files.length === 0) return "Nothing has changed.";
+    return [
+      `${plural(changed.length, "symbol")} changed in ${plural(files.length, "file")}, and ${reached} more can reach them.`,
+      ...warnings,
+      fitLines(
+        changed.map((one) => `  ${titleOf(one)}`),
+        3000,
+        (cut) => `  (${cut} more; --json lists all)`,
+      ),
+      ...listOf("Routes", routes, 4000),
+      ...(tests.length ? listOf("Test files", tests, 9000) : ["No test was found that reaches the change."]),
+    ]
+      .filter(Boolean)
+      .join("\n");
+  },
+});

@@ -1,0 +1,33 @@
+import { plural } from "../../../base/format.ts";
+import { defineTool, param } from "../../../tool/index.ts";
+import { infoOf, limitParam, titleOf } from "../../code/api.ts";
+import { HOTSPOT_ORDERS, hotspotsOf } from "../analysis/hotspots.ts";
+import { requirePath, withinParam } from "./shared.ts";
+
+export default defineTool({
+  summary: "List the most connected symbols, where a change reaches furthest.",
+  details: "Fan-in is how many symbols call or use it, fan-out how many it uses, and degree is their sum.",
+  input: {
+    within: withinParam("Only symbols in this file or folder."),
+    sortBy: param.choice(HOTSPOT_ORDERS, "The order.").default("degree"),
+    includeTests: param.boolean("Also count tests, examples and scripts.").default(false),
+    limit: limitParam("symbols", 20),
+  },
+  positional: ["within"],
+  effect: "read",
+
+  run(args, context) {
+    const { total, items } = hotspotsOf(context.workspace.db, { ...args, within: requirePath(context, args.within) });
+    return { total, items: items.map(({ node, ...degrees }) => ({ ...infoOf(node), ...degrees })) };
+  },
+
+  render({ total, items }) {
+    if (items.length === 0) return "No symbol here uses another or is used.";
+    return [
+      `The ${items.length} most connected of ${plural(total, "symbol")}:`,
+      ...items.map(
+        (one) => `  ${titleOf(one)}: used by ${one.fanIn} in ${plural(one.files, "file")}, uses ${one.fanOut}`,
+      ),
+    ].join("\n");
+  },
+});

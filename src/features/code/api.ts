@@ -1,0 +1,2 @@
+// How symbols appear in arguments, JSON and text.
+export * from "./symbols.ts";
