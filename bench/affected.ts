@@ -48,11 +48,16 @@ for (const [path, name, line, indent] of JSON.parse(run(python, "-c", LIST_FUNCT
     broken++;
     failed += failing.size;
     for (const mode of modes) {
-      const selected = new Set(run(kirograph, "affected", "--quiet", ...mode.flags).split("\n")).intersection(testFiles);
+      const selected = new Set(run(kirograph, "affected", "--quiet", ...mode.flags).split("\n")).intersection(
+        testFiles,
+      );
       mode.named += failing.intersection(selected).size;
       mode.selected += selected.size;
       if (mode.flags.length > 0) continue;
-      console.log(`${path}:${line} ${name}: ${failing.size} fail, ${selected.size} selected`, ...failing.difference(selected));
+      console.log(
+        `${path}:${line} ${name}: ${failing.size} fail, ${selected.size} selected`,
+        ...failing.difference(selected),
+      );
     }
   } finally {
     writeFileSync(join(clone, path), original);
@@ -60,7 +65,9 @@ for (const [path, name, line, indent] of JSON.parse(run(python, "-c", LIST_FUNCT
 }
 
 const share = (part: number, whole: number): string => `${part} of ${whole} (${((100 * part) / whole).toFixed(1)}%)`;
-console.log(`${broken} functions broke tests; ${unnoticed} more did not. Failing files: ${share(failed, broken * testFiles.size)}.`);
+console.log(
+  `${broken} functions broke tests; ${unnoticed} more did not. Failing files: ${share(failed, broken * testFiles.size)}.`,
+);
 for (const { flags, named, selected } of modes) {
   console.log(`affected ${flags}: named ${share(named, failed)}, selected ${share(selected, broken * testFiles.size)}`);
 }

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { TestProject } from "../support/project.ts";
 
 const config = { enableAnalysis: true };
-const MONEY = "export function tax(n: number) {\n  return n * 2;\n}\n\nexport function round(n: number) {\n  return n;\n}\n";
+const MONEY =
+  "export function tax(n: number) {\n  return n * 2;\n}\n\nexport function round(n: number) {\n  return n;\n}\n";
 const shop = {
   "src/money.ts": MONEY,
   "src/cart.ts": `import { tax } from "./money.ts";
@@ -18,9 +19,13 @@ function again(item: Priced): number { return pay(item); }
   "test/helper.ts": 'import { pay } from "../src/cart.ts";\nexport const help = () => pay(null);\n',
   "test/cart.test.ts": 'import { help } from "./helper.ts";\ntest("pays", () => { help(); });\n',
   "test/round.test.ts": 'import { round } from "../src/money.ts";\ntest("rounds", () => { round(1); });\n',
-  "test/loose.test.ts": 'test("loose", () => { globalThis.thing.total(); });\n',
+  "test/loose.test.ts": 'test("loose", ({ thing }: any) => { thing.total(); });\n',
 };
-const quiet = (p, ...args) => p.cli("affected", "--quiet", ...args).split("\n").filter(Boolean);
+const quiet = (p, ...args) =>
+  p
+    .cli("affected", "--quiet", ...args)
+    .split("\n")
+    .filter(Boolean);
 
 test("affected narrows an edit to its symbol, and follows it to the tests", async () => {
   await using p = new TestProject(shop, { config });
@@ -34,7 +39,9 @@ test("affected narrows an edit to its symbol, and follows it to the tests", asyn
   expect(p.json("affected", "--range", "HEAD~1...HEAD").changed.map(({ name }) => name)).toEqual(["tax"]);
   expect(p.json("affected")).toMatchObject({ changed: [], unfollowed: ["data.csv"] });
   expect(quiet(p, "src/money.ts:10")).toEqual(["test/round.test.ts"]);
-  expect(p.run(["affected", "--quiet", "-"], { stdin: "src/cart.ts\r\n" }).stdout).toBe("test/cart.test.ts\ntest/loose.test.ts\n");
+  expect(p.run(["affected", "--quiet", "-"], { stdin: "src/cart.ts\r\n" }).stdout).toBe(
+    "test/cart.test.ts\ntest/loose.test.ts\n",
+  );
   expect(p.run(["affected", "--quiet", "-"], { stdin: "" })).toMatchObject({ code: 0, stdout: "" });
   p.remove("src/money.ts");
   expect(quiet(p, "src/money.ts")).toEqual(["test/cart.test.ts", "test/round.test.ts"]);
@@ -72,7 +79,9 @@ test("path, type_hierarchy and hotspots", async () => {
   expect(await p.ask("path", { from: "pay", to: "round" })).toContain("No path");
   expect(await p.ask("path", { from: "again", to: "tax", depth: 2 })).toContain("cut");
   expect(await p.refusal("path", { from: "pay", to: "taxx" })).toContain("not found");
-  expect(await p.ask("type_hierarchy", { symbol: "Priced" })).toMatch(/Below \(2\)\n {2}class Cart .*\n {4}class Basket/);
+  expect(await p.ask("type_hierarchy", { symbol: "Priced" })).toMatch(
+    /Below \(2\)\n {2}class Cart .*\n {4}class Basket/,
+  );
   expect(await p.ask("type_hierarchy", { symbol: "Basket", depth: 1 })).toContain("Above (1; cut");
   expect(await p.refusal("type_hierarchy", { symbol: "tax" })).toContain("not a type");
   expect(p.json("hotspots", "--sort-by", "fanIn").items[0]).toMatchObject({ name: "Priced", fanIn: 3, files: 1 });
@@ -86,7 +95,7 @@ function held() {}
 export const table = { held };
 export function offered() {}
 export class Thing { private hidden() {} guessed() {} toString() { return ""; } }
-globalThis.any.guessed();
+((thing: any) => thing.guessed())(null);
 `,
     "views.py": `import lib
 @lib.task
@@ -97,7 +106,8 @@ def _by_name(): pass
 def _forgotten(): pass
 `,
     "app.yaml": "hook: views._by_name\n",
-    "main.go": "package main\n\ntype doer interface{ do() }\ntype x struct{}\n\nfunc (x) do() {}\n\n// unused does nothing.\nfunc unused() {}\nfunc init() {}\nfunc main() { var d doer = x{}; d.do() }\n",
+    "main.go":
+      "package main\n\ntype doer interface{ do() }\ntype x struct{}\n\nfunc (x) do() {}\n\n// unused does nothing.\nfunc unused() {}\nfunc init() {}\nfunc main() { var d doer = x{}; d.do() }\n",
   });
   const { items } = p.json("dead-code", "--confidence", "unsure");
   const names = (level) => items.filter(({ confidence }) => confidence === level).map(({ name }) => name);

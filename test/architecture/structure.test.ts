@@ -18,7 +18,9 @@ const workspace = {
 test("coupling counts packages, keeps tests and types apart, and is stored", async () => {
   await using p = new TestProject(workspace, { config });
   expect(await p.ask("coupling")).toMatch(/orders +2 +1 +0\.33\n/);
-  expect(await p.ask("architecture")).toMatch(/money \(packages\/money, 1 file\)\n +types only: web \(1\)\n +tests only: cron/);
+  expect(await p.ask("architecture")).toMatch(
+    /money \(packages\/money, 1 file\)\n +types only: web \(1\)\n +tests only: cron/,
+  );
   expect(p.json("architecture").cycles).toEqual([]);
   expect(p.json("architecture", "--include-types").cycles[0].members).toEqual(["money", "orders", "web"]);
   expect(p.sql("SELECT ca, ce FROM arch_coupling WHERE package = 'orders'")).toEqual([{ ca: 2, ce: 1 }]);
@@ -32,28 +34,41 @@ test("coupling counts packages, keeps tests and types apart, and is stored", asy
 
 test("each kind of manifest names its package", async () => {
   const java = "class A { void f() {} }\n";
-  await using p = new TestProject({
-    "a/go.mod": "module example.com/a\n",
-    "a/a.go": "package a\nfunc F() {}\n",
-    "b/pyproject.toml": '[build-system]\nname = "no"\n[project]\nversion = "1"\nname = "bee"\n',
-    "b/b.py": "def f(): pass\n",
-    "c/pom.xml": "<project><parent><artifactId>no</artifactId></parent><artifactId>sea</artifactId></project>",
-    "c/A.java": java,
-    "d/build.gradle": "",
-    "d/A.java": java,
-    "e/Cargo.toml": '[package]\nname = "crate"\n',
-    "e/lib.rs": "pub fn f() {}\n",
-    "f/Shop.Core.csproj": "<Project/>",
-    "f/A.cs": java,
-  }, { config });
-  expect(p.json("architecture").packages.map(({ name }) => name)).toEqual(["example.com/a", "bee", "sea", "d", "crate", "Shop.Core"]);
+  await using p = new TestProject(
+    {
+      "a/go.mod": "module example.com/a\n",
+      "a/a.go": "package a\nfunc F() {}\n",
+      "b/pyproject.toml": '[build-system]\nname = "no"\n[project]\nversion = "1"\nname = "bee"\n',
+      "b/b.py": "def f(): pass\n",
+      "c/pom.xml": "<project><parent><artifactId>no</artifactId></parent><artifactId>sea</artifactId></project>",
+      "c/A.java": java,
+      "d/build.gradle": "",
+      "d/A.java": java,
+      "e/Cargo.toml": '[package]\nname = "crate"\n',
+      "e/lib.rs": "pub fn f() {}\n",
+      "f/Shop.Core.csproj": "<Project/>",
+      "f/A.cs": java,
+    },
+    { config },
+  );
+  expect(p.json("architecture").packages.map(({ name }) => name)).toEqual([
+    "example.com/a",
+    "bee",
+    "sea",
+    "d",
+    "crate",
+    "Shop.Core",
+  ]);
 });
 
 test("layers are detected, or set by globs", async () => {
-  await using p = new TestProject({
-    "src/routes/a.ts": 'import { s } from "../shop/order.service.ts";\nexport const a = () => s();\n',
-    "src/shop/order.service.ts": "export const s = () => 1;\n",
-  }, { config });
+  await using p = new TestProject(
+    {
+      "src/routes/a.ts": 'import { s } from "../shop/order.service.ts";\nexport const a = () => s();\n',
+      "src/shop/order.service.ts": "export const s = () => 1;\n",
+    },
+    { config },
+  );
   expect(p.json("architecture").layerDependencies).toMatchObject([{ from: "api", to: "service", imports: 1 }]);
   p.configure({ ...config, architectureLayers: { edge: ["src/routes"], core: ["**/*.ts"] } });
   p.cli("sync");
@@ -80,7 +95,10 @@ test("on random graphs, cycles equal mutual reach, and the closing steps break t
   };
   let seen = 0;
   for (let round = 0; round < 200; round++) {
-    const steps = stepsOf(Array.from({ length: round % 30 }, () => ({ from: next(12), to: next(12) })), (unit) => unit);
+    const steps = stepsOf(
+      Array.from({ length: round % 30 }, () => ({ from: next(12), to: next(12) })),
+      (unit) => unit,
+    );
     const returns = (start) => {
       const reached = new Set(steps.filter(({ from }) => from === start).map(({ to }) => to));
       for (const unit of reached) for (const { from, to } of steps) if (from === unit) reached.add(to);
@@ -88,8 +106,11 @@ test("on random graphs, cycles equal mutual reach, and the closing steps break t
     };
     const cycles = cyclesOf(steps);
     seen += cycles.length;
-    expect(new Set(cycles.flatMap(({ members }) => members))).toEqual(new Set(steps.map(({ from }) => from).filter(returns)));
-    for (const { loop } of cycles) expect(loop.map(({ to }) => to)).toEqual([...loop.slice(1), loop[0]].map(({ from }) => from));
+    expect(new Set(cycles.flatMap(({ members }) => members))).toEqual(
+      new Set(steps.map(({ from }) => from).filter(returns)),
+    );
+    for (const { loop } of cycles)
+      expect(loop.map(({ to }) => to)).toEqual([...loop.slice(1), loop[0]].map(({ from }) => from));
     expect(cyclesOf(steps.filter((step) => !cycles.some(({ closedBy }) => closedBy.includes(step))))).toEqual([]);
   }
   expect(seen).toBeGreaterThan(50);

@@ -2,7 +2,9 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { chromium } from "playwright-core";
 import { TestProject } from "../support/project.ts";
 
-const executablePath = process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
+const executablePath =
+  process.env.CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"].map((name) => Bun.which(name)).find(Boolean);
 const MARKUP = "</pre><img src=x onerror=alert(1)>";
 let project: TestProject;
 let server: Bun.Subprocess<"pipe", "pipe", "pipe">;
@@ -35,37 +37,40 @@ test("it serves only itself, and only indexed files", async () => {
   expect(project.run(["ui", "--port", new URL(url).port]).stderr).toContain("in use");
 });
 
-test.skipIf(!executablePath)("in Chromium, the keyboard goes from the overview to a symbol and its caller", async () => {
-  const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
-  await using browser = await chromium.launch({ executablePath, args });
-  const page = await browser.newPage();
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-  await page.goto(url);
-  expect(await page.locator(".box.cycle").count()).toBe(2);
-  expect(await page.locator(".arrow.closing").count()).toBe(1);
-  expect(await page.getByLabel("Coupling").innerText()).toMatch(/src\/shop\s+1\s+1\s+1\s+0.50/);
+test.skipIf(!executablePath)(
+  "in Chromium, the keyboard goes from the overview to a symbol and its caller",
+  async () => {
+    const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
+    await using browser = await chromium.launch({ executablePath, args });
+    const page = await browser.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error));
+    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    await page.goto(url);
+    expect(await page.locator(".box.cycle").count()).toBe(2);
+    expect(await page.locator(".arrow.closing").count()).toBe(1);
+    expect(await page.getByLabel("Coupling").innerText()).toMatch(/src\/shop\s+1\s+1\s+1\s+0.50/);
 
-  await page.keyboard.press("/");
-  await page.keyboard.insertText("total");
-  await page.waitForSelector(".hits a");
-  expect(page.url()).toEndWith("/search?q=total");
-  await page.keyboard.press("ArrowDown");
-  await page.keyboard.press("Enter");
-  await page.waitForSelector(".source");
-  expect(await page.locator(".source").innerText()).toContain(MARKUP);
-  expect(await page.locator("img").count()).toBe(0);
+    await page.keyboard.press("/");
+    await page.keyboard.insertText("total");
+    await page.waitForSelector(".hits a");
+    expect(page.url()).toEndWith("/search?q=total");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await page.waitForSelector(".source");
+    expect(await page.locator(".source").innerText()).toContain(MARKUP);
+    expect(await page.locator("img").count()).toBe(0);
 
-  await page.getByLabel("Callers", { exact: true }).getByText("show").press("Enter");
-  await page.getByLabel("Callees", { exact: true }).waitFor();
-  project.write({ "src/web/page.ts": "\n\nexport function show() { return 42; }\n" });
-  await page.reload();
-  expect(await page.locator("#L3").innerText()).toContain("return 42");
+    await page.getByLabel("Callers", { exact: true }).getByText("show").press("Enter");
+    await page.getByLabel("Callees", { exact: true }).waitFor();
+    project.write({ "src/web/page.ts": "\n\nexport function show() { return 42; }\n" });
+    await page.reload();
+    expect(await page.locator("#L3").innerText()).toContain("return 42");
 
-  const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
-  expect(await background()).toBe("rgb(255, 255, 255)");
-  await page.emulateMedia({ colorScheme: "dark" });
-  expect(await background()).toBe("rgb(20, 23, 28)");
-  expect(faults).toEqual([]);
-});
+    const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+    expect(await background()).toBe("rgb(255, 255, 255)");
+    await page.emulateMedia({ colorScheme: "dark" });
+    expect(await background()).toBe("rgb(20, 23, 28)");
+    expect(faults).toEqual([]);
+  },
+);

@@ -62,7 +62,7 @@ function splitFolder(folder: string, files: string[], total: number): Package[] 
     // In Go a folder is a package, and merging two would invent cycles.
     const opens =
       CONTAINERS.test(baseName(child)) ||
- child === "app" ||
+      child === "app" ||
       inside.length >= total * DOMINANT_SHARE ||
       inside.every((path) => path.endsWith(".go"));
     return child !== folder && opens ? splitFolder(child, inside, total) : [folderPackage(child, inside)];
