@@ -1,6 +1,8 @@
 import { output, reading } from "../features/agent/index.ts";
 import { analysis, architecture } from "../features/architecture/index.ts";
 import code from "../features/code/index.ts";
+import data from "../features/data/index.ts";
+import docs from "../features/docs/index.ts";
 import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
@@ -15,6 +17,8 @@ export const FEATURES: readonly Feature[] = [
   reading,
   output,
   semantic,
+  docs,
+  data,
   project,
   install,
 ];

@@ -1,0 +1,157 @@
+import { Database } from "bun:sqlite";
+import { rmSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { codeOf, UserError } from "../../base/errors.ts";
+import { toProjectPath } from "../../base/paths.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { StaleSourceError } from "../../indexer/api.ts";
+import { CORE_SETTINGS, param, type ToolContext } from "../../tool/index.ts";
+import { type Catalog, type DataFile, databaseOf, syncCatalog } from "./catalog.ts";
+import type { Column, Stored, Table } from "./model.ts";
+
+export const DATASET = param.string("A dataset's id, or its file's path.");
+
+export interface Listed {
+  id: string;
+  file: DataFile;
+  /** Among the file's tables. */
+  position: number;
+}
+
+/** From short to long: the stem, then with each folder, then with the extension. */
+function namesFor(path: string): string[] {
+  const parts = path.split("/");
+  const tails = parts.map((_, index) => parts.slice(-index - 1).join("/"));
+  return [...tails.map((tail) => tail.replace(/\.\w+$/, "")), ...tails];
+}
+
+export function listDatasets({ files }: Catalog): Listed[] {
+  const rivals = files.filter(({ tables, problem }) => tables.length > 0 || problem);
+  const claims = Map.groupBy(
+    rivals.flatMap(({ path }) => namesFor(path)),
+    (name) => name,
+  );
+  return rivals.flatMap((file) => {
+    const id = namesFor(file.path).find((name) => claims.get(name)?.length === 1) ?? file.path;
+    return file.tables.map(({ sheet }, position) => ({
+      id: file.tables.length > 1 ? `${id}:${sheet}` : id,
+      file,
+      position,
+    }));
+  });
+}
+
+function find(catalog: Catalog, root: string, typed: string): Listed {
+  const all = listDatasets(catalog);
+  const name = (isAbsolute(typed) ? toProjectPath(root, typed) : typed.replace(/^\.\//, "")).normalize();
+  const sheetOf = ({ file, position }: Listed): string => `:${file.tables[position]?.sheet}`;
+  const isCalled = (path: string, suffix = ""): boolean =>
+    namesFor(path).some((each) => (each + suffix).normalize() === name);
+  const exact = all.filter((each) =>
+    [each.id, each.file.path, each.file.path + sheetOf(each)].some((form) => form.normalize() === name),
+  );
+  const matches =
+    exact.length > 0
+      ? exact
+      : all.filter((each) => isCalled(each.file.path) || isCalled(each.file.path, sheetOf(each)));
+  const refused = exact.length > 0 ? undefined : catalog.files.find(({ path, problem }) => problem && isCalled(path));
+  if (refused) throw new UserError(`${refused.path} was not imported: ${refused.problem}.`);
+  if (matches.length > 1)
+    throw new UserError(`${typed} names several datasets: ${matches.map(({ id }) => id).join(", ")}.`);
+  if (matches[0]) return matches[0];
+  const hint =
+    didYouMean(
+      typed,
+      all.map(({ id }) => id),
+    ) || " See the list of datasets; a file that git ignores needs dataInclude.";
+  throw new UserError(`Dataset not found: ${typed}.${hint}`);
+}
+
+/** A column, with the SQL that names it. */
+export type Field = Column & { sql: string };
+
+export interface Dataset extends Omit<Table, "columns"> {
+  id: string;
+  path: string;
+  format: string;
+  size: number;
+  /** The SQL that names its table. */
+  sql: string;
+  columns: Field[];
+}
+
+/** By its name, or else by the one name that differs only in case. */
+export function findField<T extends { name: string }>(fields: readonly T[], typed: string): T | undefined {
+  const name = typed.trim().normalize();
+  const alike = fields.filter((field) => field.name.toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : alike.find((field) => field.name === name);
+}
+
+export function requireField<T extends { name: string }>(
+  { id, columns }: { id: string; columns: readonly T[] },
+  typed: string,
+): T {
+  const field = findField(columns, typed);
+  if (field) return field;
+  const names = columns.map(({ name }) => name);
+  throw new UserError(
+    `${id} has no column ${typed}.${didYouMean(typed, names) || ` It has ${names.slice(0, 40).join(", ")}${names.length > 40 ? ", …" : "."}`}`,
+  );
+}
+
+/** A client that cannot wait for a long import is told to ask again; the import goes on. */
+export async function currentCatalog(context: ToolContext): Promise<Catalog> {
+  const syncing = syncCatalog(context);
+  if (context.session.surface === "cli") return syncing;
+  const { promise: gaveUp, reject } = Promise.withResolvers<never>();
+  const giveUp = (): void => reject(new UserError("The data files are still being imported. It goes on; ask again."));
+  const timer = setTimeout(giveUp, context.config.get(CORE_SETTINGS.indexWaitSeconds) * 1000);
+  return Promise.race([syncing, gaveUp]).finally(() => clearTimeout(timer));
+}
+
+export type Select = (sql: string, values?: readonly Stored[]) => Stored[][];
+
+/** Runs `read` with the named datasets open and up to date. */
+export async function withDatasets<T>(
+  context: ToolContext,
+  names: readonly string[],
+  read: (select: Select, ...datasets: Dataset[]) => T,
+): Promise<T> {
+  const catalog = await currentCatalog(context);
+  const found = names.map((name) => find(catalog, context.root, name));
+  using db = new Database(":memory:", { safeIntegers: true, readwrite: true });
+  const select: Select = (sql, values = []) => {
+    using statement = db.prepare(sql);
+    return statement.values(...values) as Stored[][];
+  };
+  try {
+    const datasets = found.map(({ id, file, position }, index): Dataset => {
+      db.run(`ATTACH ? AS d${index}`, [databaseOf(catalog.folder, file)]);
+      const table: Table = JSON.parse(select(`SELECT json FROM d${index}.profile`)[0]?.[0] as string)[position];
+      const columns = table.columns.map((column, i) => ({ ...column, sql: `a${index}.c${i}` }));
+      return {
+        ...table,
+        id,
+        path: file.path,
+        format: file.format,
+        size: file.size,
+        sql: `d${index}.t${position} AS a${index}`,
+        columns,
+      };
+    });
+    return read(select, ...datasets);
+  } catch (error) {
+    const isLost =
+      /^SQLITE_(?:CANTOPEN|CORRUPT|NOTADB)/.test(codeOf(error) ?? "") ||
+      /^SQLiteError: no such table/.test(String(error));
+    if (!isLost) throw error;
+    for (const { file } of found) rmSync(databaseOf(catalog.folder, file), { force: true });
+    throw new StaleSourceError("The imported data was damaged or replaced. Try again.");
+  }
+}
+
+/** What an answer that rests on these columns must say. */
+export const warningsOf = (dataset: Dataset, fields: readonly Field[]): string[] => [
+  ...dataset.warnings,
+  ...[...new Set(fields)].flatMap(({ name, warnings }) => warnings.map((warning) => `${name}: ${warning}`)),
+];

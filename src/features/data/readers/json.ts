@@ -1,0 +1,140 @@
+import { messageOf, UserError } from "../../../base/errors.ts";
+import { isRecord } from "../../../base/param.ts";
+import { LIMITS, refuseOver } from "../formats.ts";
+import type { Cell } from "../model.ts";
+import { nestedAsJson, type Reader, type Source } from "./source.ts";
+import { openText, type TextFile } from "./text-file.ts";
+
+/** The keys under which an API's answer holds its rows. */
+const ROWS_KEY = /^(?:data|rows|records|items|results|entries|features|values?)$/i;
+const MAX_WRAPPED_BYTES = 64 * 2 ** 20;
+
+const keepLongIntegers = (_: string, value: unknown, context?: { source?: string }): unknown =>
+  typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? "")
+    ? BigInt(context?.source ?? 0)
+    : value;
+
+const parseExactly = (text: string): unknown =>
+  /\d{16}/.test(text) ? JSON.parse(text, keepLongIntegers) : JSON.parse(text);
+
+/** Takes out comments and trailing commas, and quotes the NaN and Infinity that Python writes. */
+const asStrictJson = (text: string): string =>
+  text
+    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) => (found[0] === '"' ? found : ""))
+    .replace(/"(?:[^"\\]|\\.)*"|,(?=\s*[}\]])|NaN|-?Infinity/g, (found) =>
+      found[0] === '"' ? found : found === "," ? "" : `"${found}"`,
+    );
+
+function parse(text: string, where: () => string): unknown {
+  try {
+    return parseExactly(text);
+  } catch (error) {
+    try {
+      return parseExactly(asStrictJson(text));
+    } catch {
+      throw new UserError(`${where()} is not valid JSON (${messageOf(error)})`);
+    }
+  }
+}
+
+/** The text of each item of a top-level array, or of each top-level value, without holding the file. */
+function* itemTexts({ chunks }: TextFile, inArray: boolean): Generator<[text: string, line: number][]> {
+  const outer = inArray ? 1 : 0;
+  let [depth, line, firstLine] = [0, 1, 1];
+  let [inString, escaped, inComment] = [false, false, false];
+  let [held, previous] = ["", ""];
+  for (const chunk of chunks()) {
+    const items: [string, number][] = [];
+    let start = 0;
+    const cut = (end: number, next: number): void => {
+      const text = (held + chunk.slice(start, end)).replace(/^(?:\s|\/\/.*|```\w*)+/, "");
+      if (text) items.push([text, firstLine]);
+      [held, start, firstLine] = ["", next, line];
+    };
+    for (let at = 0; at < chunk.length; previous = chunk[at++] as string) {
+      const character = chunk[at];
+      if (character === "\n") [line, inComment] = [line + 1, false];
+      if (inComment) continue;
+      if (inString) {
+        if (character === "\n") throw new UserError(`line ${line - 1} is not valid JSON (a string is never closed)`);
+        inString = escaped || character !== '"';
+        escaped = !escaped && character === "\\";
+      } else if (character === '"') inString = true;
+      else if (character === "/") inComment = previous === "/";
+      else if (character === "{" || character === "[") {
+        if (++depth === outer) cut(at, at + 1);
+        else if (depth === outer + 1) firstLine = line;
+      } else if (character === "}" || character === "]") {
+        if (--depth === outer) cut(at + 1, at + 1);
+        else if (depth < outer) cut(at, at + 1);
+      } else if (depth === outer && (character === "," || (character === "\n" && !inArray))) cut(at, at + 1);
+    }
+    held += chunk.slice(start);
+    refuseOver(LIMITS.recordCharacters, held.length, `the record at line ${firstLine}`);
+    yield items;
+  }
+  if (depth !== 0) throw new UserError(`the record at line ${firstLine} is cut off, or a bracket is never closed`);
+  if (held.replace(/\s|\/\/.*|```/g, "")) yield [[held, firstLine]];
+}
+
+function* streamed(file: TextFile, inArray: boolean): Generator<unknown[]> {
+  for (const items of itemTexts(file, inArray))
+    yield items.map(([text, line]) => parse(text, () => `the record at line ${line}`));
+}
+
+/** An object's fields become columns, and those of an object within it `outer.inner`. Lists stay JSON. */
+function sourceOf({ notes, warnings }: TextFile, records: () => Iterable<unknown[]>): Source {
+  const names: string[] = [];
+  const positions = new Map<string, number>();
+  const put = (row: Cell[], key: string, value: unknown): void => {
+    let position = positions.get(key);
+    if (position === undefined) {
+      position = names.push(key.replaceAll("\0", ".")) - 1;
+      positions.set(key, position);
+      if (names.length > LIMITS.columns) throw new UserError(`it has more than ${LIMITS.columns} columns`);
+    }
+    row[position] = typeof value === "object" && value ? nestedAsJson(value) : (value as Cell);
+  };
+  const rowOf = (record: unknown): Cell[] => {
+    const row: Cell[] = [];
+    for (const [key, value] of Object.entries(isRecord(record) ? record : { value: record })) {
+      const fields = isRecord(value) ? Object.entries(value) : [];
+      if (fields.length === 0) put(row, key, value);
+      for (const [inner, item] of fields) put(row, `${key}\0${inner}`, item);
+    }
+    return row;
+  };
+  function* batches(): Generator<Cell[][]> {
+    for (const batch of records()) yield batch.map(rowOf);
+  }
+  return { names, batches, notes, warnings, likelyDecimal: "." };
+}
+
+/** `{"data": [{…}]}` and its like. Any other object is taken for settings. */
+function wrappedSource(file: TextFile): Source[] {
+  let whole: unknown;
+  try {
+    whole = parse([...file.chunks()].join(""), () => "");
+  } catch {
+    return [];
+  }
+  const entries = Object.entries(isRecord(whole) ? whole : {});
+  const lists = entries.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isRecord));
+  const [key, rows] = lists.find(([name]) => entries.length === 1 || ROWS_KEY.test(name)) ?? [];
+  if (key === undefined) return [];
+  const others = entries.map(([name]) => name).filter((name) => name !== key);
+  file.notes.add(`The rows are those under "${key}"${others.length > 0 ? `; not read: ${others.join(", ")}` : ""}.`);
+  return [sourceOf(file, () => [rows as unknown[]])];
+}
+
+export const readJson: Reader = (path, hints) => {
+  const isLines = !/\.json$/i.test(path);
+  const file = openText(path, hints.encoding);
+  const [chunk = ""] = file.chunks();
+  const head = chunk.replace(/^\s*(?:\/\/.*|```\w*)/gm, "").trimStart();
+  if (/^\[\s*[{\]]/.test(head)) return [sourceOf(file, () => streamed(file, true))];
+  if (isLines || /^\{.*\}[ \t]*[\r\n]+\s*\{/.test(head)) return [sourceOf(file, () => streamed(file, false))];
+  if (!head.startsWith("{") || !/:\s*\[\s*\{/.test(head)) return [];
+  refuseOver(MAX_WRAPPED_BYTES, Bun.file(path).size, "its size, as a JSON object and not an array,");
+  return wrappedSource(file);
+};

@@ -1,0 +1,195 @@
+import { Database } from "bun:sqlite";
+import { expect, test } from "bun:test";
+import * as xlsx from "@e965/xlsx";
+import { zipSync } from "fflate";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import { formatOf } from "../../src/features/data/formats.ts";
+import { importFile } from "../../src/features/data/import/file.ts";
+import { toValue } from "../../src/features/data/model.ts";
+import { TestFolder } from "../support/folder.ts";
+
+async function read(name, content, hints = {}) {
+  using folder = new TestFolder({ [name]: content }, { git: false });
+  const result = await importFile({
+    path: folder.path(name),
+    format: formatOf(name),
+    hints,
+    recipe: "",
+    folder: folder.home,
+  });
+  if (result.is !== "read") throw new Error(result.problem);
+  if (result.tables.length === 0) return [];
+  using db = new Database(`${folder.home}/${result.key}.db`, { safeIntegers: true });
+  return result.tables.map((table, position) => ({
+    ...table,
+    said: JSON.stringify([table, ...table.columns].map(({ notes, warnings }) => [notes, warnings])),
+    grid: [
+      table.columns.map(({ name }) => name),
+      ...db
+        .query(`SELECT * FROM t${position}`)
+        .values()
+        .map((row) => row.map((value, i) => toValue(value, table.columns[i].type))),
+    ],
+  }));
+}
+
+const CLEAN = [
+  ["city", "zip", "amount", "day"],
+  ["Köln", "01067", 1200.5, "2025-03-14"],
+  ["Oslo", "4109", -99, "2025-04-03"],
+];
+
+// biome-ignore format: a table
+test.each([
+  ["clean", "a.csv", "city,zip,amount,day\nKöln,01067,1200.5,2025-03-14\nOslo,4109,-99,2025-04-03"],
+  ["German", "a.csv", Buffer.from("Umsatz;;;\r\n\r\ncity;zip;amount;day\r\nKöln;01067;1.200,50 EUR;14.03.2025\r\n;;;\r\nOslo;4109;99- EUR;03.04.2025\r\n", "latin1")],
+  ["American", "a.csv", '\ufeffcity , zip,amount,day,\nKöln , 01067, "$1,200.50",3/14/2025,\rOslo,4109,($99),4/3/2025,\nTotal,,"$1,101.50",,\n'],
+  ["UTF-16", "a.tsv", Buffer.from("\ufeffcity\tzip\tamount\tday\n\t\tkg\t\nKo\u0308ln\t01067\t1\u00a0200,5\t14 Mar 2025\nOslo\t4109\t−99\tApril 3, 2025\n", "utf16le")],
+  ["concatenated", "a.csv", "sep=|\ncity|zip|amount|day\nKöln|01067|1200.5|2025/03/14\ncity|zip|amount|day\nOslo|4109|-99.0|2025/4/3\n"],
+  ["loose JSON", "a.json", '// rows\n[{"city":"Köln","zip":"01067","amount":1200.5,"day":"2025-03-14",},\n{"zip":4109,"city":"Oslo","amount":"-99","day":"2025-04-03"},]'],
+  ["wrapped JSON", "a.json", JSON.stringify({ n: 2, data: CLEAN.slice(1).map(([city, zip, amount, day]) => ({ city, zip, amount, day })) })],
+])("a %s file gives the clean table", async (_, name, content) => {
+  expect((await read(name, content))[0].grid).toEqual(CLEAN);
+});
+
+test("what is ambiguous stays text and says why, until a hint settles it", async () => {
+  const text = "day;n;price\n03/04/2025;1.234;$5\n05/06/2025;2.500;€6\n";
+  const [{ grid, said }] = await read("a.csv", text);
+  expect(grid[1]).toEqual(["03/04/2025", "1.234", "$5"]);
+  expect(said).toMatch(/day or the month first.*decimals or for thousands.*mixes the units/);
+  expect((await read("a.csv", text, { dateOrder: "dmy", decimal: "," }))[0].grid[1]).toEqual([
+    "2025-04-03",
+    1234,
+    "$5",
+  ]);
+});
+
+test("no value is lost to odd names, ragged rows or stray quotes", async () => {
+  const [{ grid, said }] = await read(
+    "a.csv",
+    'a,a,,n\nNA,"5" nail,x,1\n"l1\r\nl2",9007199254740993,y,N/A,more\nq,r,s,oops\nq,r,s,2\n',
+  );
+  expect(grid.slice(0, 4)).toEqual([
+    ["a", "a_2", "column_3", "n", "column_5"],
+    ["NA", '"5" nail', "x", 1, null],
+    ["l1\r\nl2", "9007199254740993", "y", null, "more"],
+    ["q", "r", "s", "oops", null],
+  ]);
+  expect(said).toMatch(/more fields than the header.*read as missing.*oops/);
+});
+
+test("records that straddle chunks come out whole, and late values count for the type", async () => {
+  const records = Array.from({ length: 12_000 }, (_, i) => ({
+    n: i < 11_999 ? i : 0.5,
+    text: `é"${i % 7000}",\r\n]}\\x`,
+  }));
+  const expected = [["n", "text"], ...records.map(Object.values)];
+  const csv = expected.map(([n, text]) => `${n},"${text.replaceAll('"', '""')}"\r\n`).join("");
+  const files = {
+    "a.csv": csv,
+    "a.json": JSON.stringify(records),
+    "a.jsonl": records.map((each) => JSON.stringify(each)).join("\n"),
+  };
+  for (const [name, content] of Object.entries(files)) {
+    const [{ grid, columns }] = await read(name, content);
+    expect(grid).toEqual(expected);
+    expect(columns).toMatchObject([{ type: "float", distinct: 12_000 }, { distinct: 7000 }]);
+  }
+});
+
+test("JSON keeps long ids, and opens one level of objects", async () => {
+  const [{ grid }] = await read(
+    "a.jsonl",
+    '{"id":9007199254740993,"user":{"name":"A","ids":[9007199254740995]}}\n{"id":1,"user":null}\n',
+  );
+  expect(grid).toEqual([
+    ["id", "user.name", "user.ids"],
+    ["9007199254740993", "A", "[9007199254740995]"],
+    [1, null, null],
+  ]);
+});
+
+test.each(["xlsx", "xls"])("every sheet of an %s file is read, with dates as dates", async (bookType) => {
+  const book = xlsx.utils.book_new();
+  const date = (v) => ({ t: "n", v, z: "d/m/yy" });
+  const rows = [
+    ["Report"],
+    [],
+    CLEAN[0],
+    ["Köln", { t: "n", v: 1067, z: "00000" }, 1200.5, date(45730)],
+    ["Oslo", 4109, -99, date(45750)],
+  ];
+  xlsx.utils.book_append_sheet(book, xlsx.utils.aoa_to_sheet(rows), "Sales");
+  xlsx.utils.book_append_sheet(book, xlsx.utils.aoa_to_sheet([["at"], [date(45730.75)]]), "Log");
+  const [sales, log] = await read(`a.${bookType}`, xlsx.write(book, { type: "buffer", bookType }));
+  expect(sales.grid).toEqual(CLEAN);
+  expect(log).toMatchObject({ sheet: "Log", grid: [["at"], ["2025-03-14T18:00:00"]] });
+});
+
+test("Parquet keeps text as it is, and long integers and times whole", async () => {
+  const columnData = [
+    { name: "code", data: ["12", "N/A"] },
+    { name: "id", data: [2n ** 62n + 1n, null] },
+    { name: "at", data: [new Date("2025-03-14T01:02:03.004Z"), null] },
+    { name: "tags", data: [["a"], []] },
+  ];
+  const [{ grid }] = await read("a.parquet", new Uint8Array(parquetWriteBuffer({ columnData })));
+  expect(grid[1]).toEqual(["12", "4611686018427387905", expect.stringContaining("2025-03-14T01:02:03.004"), '["a"]']);
+  expect(grid[2]).toEqual(["N/A", null, null, "[]"]);
+});
+
+function pdfOf(...pages) {
+  const objects = pages.flatMap((content, i) => [
+    `${10 + 2 * i} 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents ${11 + 2 * i} 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj`,
+    `${11 + 2 * i} 0 obj<</Length ${content.length}>>stream\n${content}\nendstream endobj`,
+  ]);
+  const kids = pages.map((_, i) => `${10 + 2 * i} 0 R`).join(" ");
+  return `%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count ${pages.length}/Kids[${kids}]>>endobj\n${objects.join("\n")}\ntrailer<</Root 1 0 R>>`;
+}
+const typeset = (rows) =>
+  rows
+    .flatMap((row, y) => row.map((text, x) => `BT /F 10 Tf ${50 + 250 * x} ${700 - 12 * y} Td (${text}) Tj ET`))
+    .join("\n");
+
+test("a PDF gives a row a page, with tables as Markdown and columns in reading order", async () => {
+  const prose = [
+    ["the first line on the left", "and then on the right side"],
+    ["goes on just below it here", "it comes to its own end"],
+  ];
+  const picture = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI";
+  const [{ grid }] = await read(
+    "a.pdf",
+    pdfOf(
+      typeset([
+        ["Item", "Price"],
+        ["Tea", "3"],
+      ]),
+      typeset(prose),
+      picture,
+    ),
+  );
+  expect(grid).toEqual([
+    ["page", "content", "needs_ocr", "has_tables", "has_columns"],
+    [1, "| Item | Price |\n| --- | --- |\n| Tea | 3 |", false, true, false],
+    [2, `${prose[0][0]}\n${prose[1][0]}\n\n${prose[0][1]}\n${prose[1][1]}`, false, false, true],
+    [3, "", true, false, false],
+  ]);
+});
+
+function hugeWorkbook() {
+  const zip = Buffer.from(zipSync({ "xl/workbook.xml": new Uint8Array(10) }));
+  zip.writeUInt32LE(2 ** 31, zip.indexOf("PK\x01\x02") + 24);
+  return zip;
+}
+
+test.each([
+  ["a.csv", 'a,b\n1,2\n"3,4\n5,6\n', "opens in row 3 is never closed"],
+  ["a.jsonl", '{"a":1}\n{"a":}\n', "line 2 is not valid JSON"],
+  ["a.json", '[{"a":1},\n{"a":', "line 2 is cut off"],
+  ["a.csv", `${"c,".repeat(2001)}\n`, "more than 2,000 columns"],
+  ["a.xlsx", hugeWorkbook(), "unpacked size is over the limit"],
+  ["a.parquet", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"],
+  ["a.pdf", "not one", "cannot be read as pdf"],
+])("a bad %s is refused with its cause", async (name, content, cause) => {
+  await expect(read(name, content)).rejects.toThrow(cause);
+});
