@@ -2,7 +2,9 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Embedder, idOf } from "../../src/features/semantic/model/embedder.ts";
 import { ENGINE_NAMES } from "../../src/features/semantic/settings.ts";
+import { TestFolder } from "../support/folder.ts";
 import { DOWNLOADS, EMBEDDING_MODEL, EMBEDDINGS, hasEmbeddingModel, lendDownloads } from "../support/models.ts";
 import { TestProject } from "../support/project.ts";
 import { qdrantStandIn } from "./stand-ins.ts";
@@ -115,6 +117,17 @@ describe.skipIf(!hasEmbeddingModel)("with a real model", () => {
     expect(p.cli("search", TASK)).toContain("resizePhoto");
     expect(cachedVectors(p)).toEqual([3, 3]);
     expect(p.sql("SELECT DISTINCT space FROM vectors")).toHaveLength(1);
+  });
+
+  test("a model of the nomic family gets its prefixes", async () => {
+    using folder = new TestFolder();
+    cpSync(MODEL_FOLDER, folder.path("nomic-embed-text-v1.5"), { recursive: true });
+    const [plain, nomic] = [MODEL_FOLDER, folder.path("nomic-embed-text-v1.5")].map((name) =>
+      Embedder.of({ name, id: idOf(name), threads: 1 }),
+    );
+    const [{ vector }] = await nomic.documents([{ id: idOf(TASK), text: TASK }]);
+    expect(vector).toEqual(await plain.query(`search_document: ${TASK}`));
+    expect(await nomic.query(TASK)).toEqual(await plain.query(`search_query: ${TASK}`));
   });
 
   test("a server answers while it embeds, and a killed one is resumed", async () => {
