@@ -3,6 +3,7 @@ import { analysis, architecture } from "../features/architecture/index.ts";
 import code from "../features/code/index.ts";
 import data from "../features/data/index.ts";
 import docs from "../features/docs/index.ts";
+import { memory, watchmen } from "../features/memory/index.ts";
 import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
@@ -19,6 +20,8 @@ export const FEATURES: readonly Feature[] = [
   semantic,
   docs,
   data,
+  memory,
+  watchmen,
   project,
   install,
 ];

@@ -67,3 +67,45 @@ export function maskSecrets(path: string, text: string): string {
   masked = masked.replace(SECRET_BLOCK, (_, indent: string, key: string, body: string) => indent + key + stars(body));
   return SECRET_VALUES.reduce((current, pattern) => current.replace(pattern, maskValue), masked);
 }
+
+/** Keys that their issuers mark with a prefix, and JSON Web Tokens. */
+const KNOWN_TOKEN = new RegExp(
+  String.raw`\b(?:${[
+    String.raw`(?:AKIA|ASIA)[A-Z\d]{16}`,
+    String.raw`(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|pypi-|xox[abeprs]-|whsec_|[sr]k_(?:live|test)_|sk-|AIza)(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}`,
+    String.raw`eyJ[\w-]{8,4000}\.[\w-]{8,4000}\.[\w-]*`,
+  ].join("|")})`,
+  "g",
+);
+const KEY_IN_PROSE = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([\s\S]*?)(?=-----END|$)/g;
+const VALUE_IN_PROSE = new RegExp(
+  String.raw`(${KEY}["'\x60]?(?: {0,8}[:=] {0,8}| (?:is|was) | )(?:(?:Bearer|Basic) )?\x60?|\bBearer )(?=(${QUOTED}|[^\s"'\x60]*[^\s"'\x60.,;)]))`,
+  "gi",
+);
+const CODE_VALUE =
+  /^[\w.]+[([]|^(?:process|os|env|config|settings|this|self)\.|^[$<]|^(?:true|false|null|none|undefined)$/i;
+
+/** After "token:" a sentence may just go on, so a bare value counts only if it is assigned or unlike a word. */
+function isSecretValue(lead: string, value: string, endsLine: boolean): boolean {
+  if (HARMLESS.test(value) || CODE_VALUE.test(value)) return false;
+  const isRandom = /\d/.test(value) && /[a-z]/i.test(value);
+  if (!/[:=]| (?:is|was) /.test(lead))
+    return isRandom && value.length >= (/pass/i.test(lead) ? 7 : 16) && !value.includes("/");
+  if (/^["']/.test(value) || /\S=$/.test(lead)) return true;
+  return (isRandom && value.length >= 7) || (endsLine && /pass.*[:=]/i.test(lead));
+}
+
+/** For text that a person or an agent wrote. It knows the usual shapes of secrets, and cannot know all. */
+export function maskSecretsInProse(text: string): string {
+  let masked = text
+    .replace(KEY_IN_PROSE, (_, begin: string, body: string) => begin + stars(body))
+    .replace(KNOWN_TOKEN, stars)
+    .replace(URL_PASSWORD, maskValue);
+  // The value is only looked ahead at, as it may itself be the next key. Masking keeps every position.
+  for (const { index, 1: lead = "", 2: value = "" } of [...masked.matchAll(VALUE_IN_PROSE)]) {
+    const [start, end] = [index + lead.length, index + lead.length + value.length];
+    if (!isSecretValue(lead, value, /^(\n|$)/.test(masked.slice(end, end + 1)))) continue;
+    masked = masked.slice(0, start) + maskValue(value, "", value) + masked.slice(end);
+  }
+  return masked;
+}

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
+import { CLIENTS, type Client, WATCHMEN_BLOCK, ZED_RULE_FILES } from "../../base/clients.ts";
 import { removeBlock, setBlock } from "../../base/marked-block.ts";
 import { isRecord } from "../../base/param.ts";
 import { quoteForShell } from "../../base/shell.ts";
+import { isFile, placeOf } from "../../base/text-file.ts";
 import type { KiroHook } from "../../tool/feature.ts";
-import { CLIENTS, type Client, ZED_RULE_FILES } from "./clients.ts";
 import { addItems, removeItems, removeValue, setValue, valueAt } from "./json-edit.ts";
 import { addEntry, programFor, removeEntry, serverFileOf } from "./server-entry.ts";
-import { isFile, placeOf } from "./text-file.ts";
 
 /** Our part of one file. */
 export interface Part {
@@ -58,7 +58,10 @@ export function instructionFileOf(client: Client, { root, clients }: Pick<Setup,
 
 const nameOf = (hook: unknown): unknown => (isRecord(hook) ? hook.name : undefined);
 
-export const instructionsPart = (file: string): Part => ({ file, remove: (text) => removeBlock(text, "kirograph") });
+export const instructionsPart = (file: string): Part => ({
+  file,
+  remove: (text) => removeBlock(removeBlock(text, WATCHMEN_BLOCK), "kirograph"),
+});
 
 const serverPart = (client: Client, file: string): Part => ({ file, remove: (text) => removeEntry(client, text) });
 

@@ -1,10 +1,10 @@
+import { CLIENT_IDS, CLIENTS, type Client } from "../../base/clients.ts";
 import { askLine, isInteractive } from "../../base/confirm.ts";
 import { UsageError } from "../../base/errors.ts";
 import { alignColumns } from "../../base/format.ts";
 import type { Setting, ToolContext } from "../../tool/index.ts";
 import { settingsOf } from "../catalog.ts";
 import { isUsedIn } from "./additions.ts";
-import { CLIENT_IDS, CLIENTS, type Client } from "./clients.ts";
 
 /** Asks until the answer is a list of the numbers or names shown. */
 async function pick<T>(

@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { CLIENTS, type Client } from "../../base/clients.ts";
 import { loadConfig } from "../../base/config.ts";
 import { messageOf } from "../../base/errors.ts";
 import { alignColumns, formatDuration, plural } from "../../base/format.ts";
@@ -12,7 +13,6 @@ import { passBarrier } from "../barrier.ts";
 import { allSettings } from "../catalog.ts";
 import { FILE_CHOICE } from "../commands/config-file.ts";
 import { isUsedIn } from "./additions.ts";
-import { CLIENTS, type Client } from "./clients.ts";
 import { countServedTools } from "./handshake.ts";
 import { installedEntryOf, isThisProgram, serverFileOf, serves } from "./server-entry.ts";
 

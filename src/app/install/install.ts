@@ -1,3 +1,4 @@
+import { CLIENT_IDS } from "../../base/clients.ts";
 import type { Config } from "../../base/config.ts";
 import { confirm } from "../../base/confirm.ts";
 import { UserError } from "../../base/errors.ts";
@@ -7,7 +8,6 @@ import { entriesOf, loadTool } from "../catalog.ts";
 import { applySetting } from "../commands/config-file.ts";
 import { additionsOf, type Setup } from "./additions.ts";
 import { chooseClients, chooseFeatures } from "./choices.ts";
-import { CLIENT_IDS } from "./clients.ts";
 import { apply, changesOf, planInstall, questionFor, renderChanges } from "./plan.ts";
 
 /** What the features give the clients, once `enabling` is on too. */

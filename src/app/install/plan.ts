@@ -4,9 +4,9 @@ import { dirname } from "node:path";
 import { createPatch } from "diff";
 import { writeAtomically } from "../../base/atomic-write.ts";
 import { codeOf, messageOf, UserError } from "../../base/errors.ts";
+import { isFile, isInHome, placeOf, readTextFile, realPlaceOf, type TextFile } from "../../base/text-file.ts";
 import type { Addition, Part } from "./additions.ts";
 import { type Receipt, readReceipt, restore, saveReceipt, wayBack } from "./receipt.ts";
-import { isFile, isInHome, placeOf, readTextFile, realPlaceOf, type TextFile } from "./text-file.ts";
 
 export interface Step {
   file: string;

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
+import type { Client } from "../../base/clients.ts";
 import { isCompiled, selfCommand } from "../../base/executable.ts";
 import { isRecord } from "../../base/param.ts";
-import type { Client } from "./clients.ts";
+import { isFile, placeOf, readTextFile } from "../../base/text-file.ts";
 import { addItems, removeValue, setValue, valueAt } from "./json-edit.ts";
-import { isFile, placeOf, readTextFile } from "./text-file.ts";
 import { removeTomlTable, setTomlValue, tomlValueAt } from "./toml-edit.ts";
 
 const NAME = "kirograph";

@@ -1,11 +1,11 @@
+import { CLIENT_IDS, CLIENTS, type Client, ZED_RULE_FILES } from "../../base/clients.ts";
 import { confirm } from "../../base/confirm.ts";
 import { UserError } from "../../base/errors.ts";
+import { realPlaceOf } from "../../base/text-file.ts";
 import { defineTool, param } from "../../tool/index.ts";
 import { instructionFileOf, instructionsPart, ownPartsOf } from "./additions.ts";
-import { CLIENT_IDS, CLIENTS, type Client, ZED_RULE_FILES } from "./clients.ts";
 import { apply, changesOf, planUninstall, questionFor, renderChanges } from "./plan.ts";
 import { installedEntryOf } from "./server-entry.ts";
-import { realPlaceOf } from "./text-file.ts";
 
 /** The instruction files that `leaving` may have written to, less those that a client which stays reads. */
 function unsharedInstructionFiles(root: string, leaving: Client[]): string[] {

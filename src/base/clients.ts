@@ -30,6 +30,9 @@ export interface Client {
   note?: string;
 }
 
+/** The marked block of an instruction file that holds the brief made from notes. */
+export const WATCHMEN_BLOCK = "kirograph-watchmen";
+
 /** Zed reads only the first of these that exists. */
 export const ZED_RULE_FILES = [
   ".rules",

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../base/errors.ts";
-import { toProjectPath } from "../../base/paths.ts";
-import { userHome } from "../../base/project.ts";
+import { UserError } from "./errors.ts";
+import { toProjectPath } from "./paths.ts";
+import { userHome } from "./project.ts";
 
 /** A file's text, and the way back to exactly its bytes. */
 export interface TextFile {

@@ -1,0 +1,28 @@
+import { UserError } from "../../../base/errors.ts";
+import { defineTool, param } from "../../../tool/index.ts";
+import { deleteNote, idOf, notesWithId } from "../notes.ts";
+import { openMemoryIfAny } from "../schema.ts";
+
+export default defineTool({
+  summary: "Delete a note that is wrong or no longer holds.",
+  details: "The answer repeats the note, so that a mistake can be undone.",
+  input: { id: param.string("The note's id, as a search or the timeline shows it.", { maxLength: 64 }) },
+  positional: ["id"],
+  effect: "delete",
+  needs: "project",
+  run({ id }, { root }) {
+    const note = openMemoryIfAny(root)?.write((db) => {
+      const [first, ...others] = notesWithId(db, id.trim());
+      if (first && others.length > 0) {
+        throw new UserError(
+          `Several notes have that id. Give one of ${[first, ...others].map(({ hash }) => hash).join(", ")}.`,
+        );
+      }
+      if (first) deleteNote(db, first);
+      return first;
+    });
+    if (!note) throw new UserError(`No note has the id ${id}.`);
+    return { id: idOf(note), kind: note.kind, content: note.content };
+  },
+  render: ({ id, kind, content }) => `Forgot ${kind} ${id}:\n${content}`,
+});
