@@ -1,33 +1,42 @@
 import type { Extraction, ExtractOptions, SymbolRecord } from "../model/extraction.ts";
 import { DeclKind, type FileFacts, Op } from "../model/facts.ts";
 import type { LanguageRules } from "../model/rules.ts";
-import type { Language } from "./language.ts";
-import { LANGUAGES } from "./list.ts";
+import type { Language, TextLanguage } from "./language.ts";
+import { classify, interpreterOf } from "./linguist.ts";
+import { LANGUAGES, TEXT_LANGUAGES } from "./list.ts";
 import { Builder } from "./lowering/builder.ts";
 import { factsOf } from "./lowering/finish.ts";
 import { assignIds } from "./lowering/ids.ts";
+import { addOutline, MAX_OUTLINE_LENGTH } from "./lowering/outline.ts";
 import { baseName } from "./lowering/paths.ts";
 import { surfaceOf } from "./lowering/surface.ts";
 
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */
-export const EXTRACTOR_VERSION = 2;
+export const EXTRACTOR_VERSION = 3;
 
 let parser: typeof import("../syntax/parser.ts") | undefined;
 
 const byName = new Map(LANGUAGES.map((language) => [language.name, language]));
-const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((ext) => [ext, language])));
+const byExtension = new Map(
+  [...LANGUAGES, ...TEXT_LANGUAGES].flatMap((language) =>
+    language.extensions.map((extension) => [extension, language]),
+  ),
+);
+const claimants = LANGUAGES.filter((language) => language.claims);
 
-function parsedLanguageOf(path: string, text = ""): Language | undefined {
-  const claimed = LANGUAGES.find((language) => language.claims?.(path, text));
-  if (claimed) return claimed;
+function knownLanguageOf(path: string, text: string): Language | TextLanguage | undefined {
   const name = baseName(path);
-  return byExtension.get(name.slice(name.lastIndexOf(".")).toLowerCase());
+  const interpreter = name.includes(".") ? undefined : interpreterOf(text);
+  return (
+    claimants.find((language) => language.claims?.(path, text)) ??
+    byExtension.get(name.slice(name.lastIndexOf(".")).toLowerCase()) ??
+    (interpreter === undefined ? undefined : LANGUAGES.find((language) => language.interpreters?.includes(interpreter)))
+  );
 }
 
-/** The lower-case name of a file's language. */
-export function languageOf(path: string, text?: string): string {
-  return parsedLanguageOf(path, text)?.name ?? "text";
-}
+/** The lower-case name of a file's language; `text` where nothing names one. */
+export const languageOf = (path: string, text = ""): string =>
+  knownLanguageOf(path, text)?.name ?? classify(path, text);
 
 export const rulesFor = (language: string): LanguageRules | undefined => byName.get(language)?.rules;
 
@@ -70,11 +79,12 @@ function addManifest(facts: FileFacts, path: string, text: string): void {
 
 /** Reads one text file. Throws a UserError with the reason when it cannot be parsed. */
 export async function extractFile(path: string, text: string, options: ExtractOptions): Promise<Extraction> {
-  const language = options.symbols ? parsedLanguageOf(path, text) : undefined;
+  const language = options.symbols ? knownLanguageOf(path, text) : undefined;
   const symbols = [fileSymbol(path, text)];
   let facts = emptyFacts(languageOf(path, text));
   let hasSyntaxErrors = false;
-  if (language) {
+  if (language && "outline" in language) addOutline(symbols, text, language.outline(text));
+  else if (language && !(language.isOutline && text.length > MAX_OUTLINE_LENGTH)) {
     parser ??= await import("../syntax/parser.ts");
     const grammar = await parser.loadGrammar(
       typeof language.grammar === "string" ? language.grammar : language.grammar(path),
@@ -83,7 +93,8 @@ export async function extractFile(path: string, text: string, options: ExtractOp
     const builder = new Builder(path, tree, language, symbols, options.docstrings);
     builder.run();
     facts = factsOf(builder);
-    hasSyntaxErrors = tree.hasErrors;
+    // Templates and dialects make errors in such files normal.
+    hasSyntaxErrors = tree.hasErrors && !language.isOutline;
   }
   addManifest(facts, path, text);
   assignIds(path, symbols);

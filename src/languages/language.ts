@@ -1,4 +1,5 @@
 import type { ExprId } from "../model/facts.ts";
+import type { NodeKind } from "../model/kinds.ts";
 import type { LanguageRules } from "../model/rules.ts";
 import type { GrammarName } from "../syntax/parser.ts";
 import type { Node } from "../syntax/tree.ts";
@@ -24,6 +25,8 @@ export interface Language {
   name: string;
   /** Lower case, with the dot. */
   extensions: readonly string[];
+  /** Programs whose name in a shebang line marks a file as this language. */
+  interpreters?: readonly string[];
   /** Takes a file whose extension another language has too, such as a header. */
   claims?(path: string, text: string): boolean;
   grammar: GrammarName | ((path: string) => GrammarName);
@@ -35,7 +38,25 @@ export interface Language {
   otherwise?: Handler;
   /** A local can be named above its declaration. */
   hoistsLocals?: boolean;
+  /** Functions of one name that follow each other are clauses of one function. */
+  hasClauses?: boolean;
+  /** Has structure but no code, so a large file of it is taken for data. */
+  isOutline?: boolean;
   rules: LanguageRules;
   /** Offered every file; returns undefined for those that are not its manifests. */
   readManifest?(path: string, text: string): Manifest | undefined;
+}
+
+/** A symbol, with its place as indexes into the text. */
+export interface OutlineEntry {
+  name: string;
+  kind: NodeKind;
+  signature: string;
+  start: number;
+  end: number;
+}
+
+/** A language whose symbols are found without a grammar, in the order of the text. */
+export interface TextLanguage extends Pick<Language, "name" | "extensions"> {
+  outline(text: string): OutlineEntry[];
 }

@@ -281,9 +281,9 @@ export abstract class Walker {
     this.uses.push(EDGE_CODES.get(kind) as number, expr, source, this.tree.line(node), this.columnOf(node));
   }
 
-  /** A use by the file itself, placed where a symbol starts. */
-  useAtSymbol(kind: EdgeKind, expr: ExprId, symbol: number): void {
-    this.uses.push(EDGE_CODES.get(kind) as number, expr, 0, this.symbols[symbol]?.startLine ?? 1, 0);
+  /** A use that no node of the tree stands for. */
+  useOnLine(kind: EdgeKind, expr: ExprId, source: number, line: number): void {
+    this.uses.push(EDGE_CODES.get(kind) as number, expr, source, line, 0);
   }
 
   /** Whether the walk is in a symbol's stated type or in a type alias. */

@@ -17,6 +17,7 @@ function app|resolve<T>(typeof T): T
 export const php: Language = {
   name: "php",
   extensions: [".php", ".phtml"],
+  interpreters: ["php"],
   grammar: "php",
   handlers: { ...expressionHandlers, ...declarationHandlers },
   hoistsLocals: true,

@@ -8,6 +8,7 @@ import { statementHandlers } from "./statements.ts";
 export const python: Language = {
   name: "python",
   extensions: [".py", ".pyi", ".pyw"],
+  interpreters: ["python"],
   grammar: "python",
   handlers: { ...expressionHandlers, ...statementHandlers, ...declarationHandlers },
   hoistsLocals: true,

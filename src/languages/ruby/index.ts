@@ -18,6 +18,7 @@ export const ruby: Language = {
   name: "ruby",
   extensions: [".rb", ".rake", ".gemspec", ".ru"],
   claims: (path) => /(^|\/)(Rakefile|Gemfile)$/.test(path),
+  interpreters: ["ruby"],
   grammar: "ruby",
   handlers: { ...expressionHandlers, ...declarationHandlers },
   rules: {

@@ -133,7 +133,7 @@ function finishExports(b: Builder): void {
     if (decl.symbol !== undefined && exported.has(decl.name)) b.markSymbol(decl.symbol, SymbolFlag.Exported);
     if (clause) b.use("exports", b.reference(id), clause, 0);
     else if (decl.symbol !== undefined && (decl.flags ?? 0) & DeclFlag.Exported)
-      b.useAtSymbol("exports", b.reference(id), decl.symbol);
+      b.useOnLine("exports", b.reference(id), 0, b.symbols[decl.symbol]?.startLine ?? 1);
   });
 }
 

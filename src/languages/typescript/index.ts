@@ -42,6 +42,7 @@ export const typescript: Language = {
 export const javascript: Language = {
   name: "javascript",
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
+  interpreters: ["node", "bun"],
   grammar: "javascript",
   handlers,
   hoistsLocals: true,

@@ -1,0 +1,83 @@
+/** Single-file components. Their scripts are read as TypeScript, in place, with all else blanked. */
+import { DeclFlag, DeclKind, type ExprId, Op } from "../../model/facts.ts";
+import type { Node } from "../../syntax/tree.ts";
+import type { Language } from "../language.ts";
+import type { Builder } from "../lowering/builder.ts";
+import { baseName } from "../lowering/paths.ts";
+import { typescript } from "../typescript/index.ts";
+import { stateOf } from "../typescript/state.ts";
+
+const SECTION = /<!--[\s\S]*?-->|(<(script|style)\b(?:[^>"']|"[^"]*"|'[^']*')*>)([\s\S]*?)<\/\2\s*>/g;
+const COMPONENT_TAG = /<([A-Z]\w*|[a-z]\w*(?:-\w+)+)/g;
+const VUE_EXPRESSION = /\s(?:[@:#]|v-)[\w:.[\]-]*=(?:"([^"]*)"|'([^']*)')|\{\{([^}]*)\}\}/dg;
+const SVELTE_EXPRESSION = /\{([^{}]*)\}|\b(?:use|transition|in|out|animate):(\w+)/dg;
+const NAME = /(?<![\w$.'"#:@/-])([A-Za-z_$][\w$]*)(\s*\()?/g;
+
+const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+
+function scriptsOnly(source: string): string {
+  let text = "";
+  for (const { 1: open = "", 2: tag, 3: content = "", index } of source.matchAll(SECTION)) {
+    if (tag === "script") text += blank(source.slice(text.length, index + open.length)) + content;
+  }
+  return typescript.repair?.(text + blank(source.slice(text.length))) ?? text;
+}
+
+const pascalCase = (name: string): string =>
+  name.replace(/(?:^|[-_])(\w)/g, (_, letter: string) => letter.toUpperCase());
+
+function linkTemplate(b: Builder, expression: RegExp, component: number, options: ExprId): void {
+  const template = b.tree.source.replace(SECTION, blank);
+  const uses: { at: number; kind: "calls" | "references"; expr: ExprId }[] = [];
+  for (const { 1: tag = "", index } of template.matchAll(COMPONENT_TAG))
+    uses.push({ at: index, kind: "references", expr: b.name(pascalCase(tag)) });
+  for (const match of template.matchAll(expression)) {
+    const group = match.findIndex((text, i) => i > 0 && text !== undefined);
+    for (const { 1: name = "", 2: open, index } of (match[group] ?? "").matchAll(NAME)) {
+      const inOptions = ["methods", "computed"].map((section) => b.member(b.member(options, section), name));
+      const target = b.list(Op.First, [...(options ? inOptions : []), b.name(name)]);
+      const expr = open ? b.expr(Op.Call, 0, target, b.expr(Op.Spread, 0, 0)) : options ? target : b.name(name);
+      uses.push({ at: (match.indices?.[group]?.[0] ?? 0) + index, kind: open ? "calls" : "references", expr });
+    }
+  }
+  let line = 1;
+  let next = template.indexOf("\n");
+  for (const { at, kind, expr } of uses.sort((one, other) => one.at - other.at)) {
+    for (; next >= 0 && next < at; next = template.indexOf("\n", next + 1)) line++;
+    b.useOnLine(kind, expr, component, line);
+  }
+}
+
+function componentLanguage(name: string, expression: RegExp): Language {
+  function program(b: Builder, node: Node): void {
+    const title = pascalCase(
+      baseName(b.path)
+        .replace(/\.\w+$/, "")
+        .replace(/^\+/, ""),
+    );
+    const symbol = b.addSymbol(title, { kind: "component", node, docstring: null }, DeclFlag.Exported);
+    Object.assign(b.symbols[symbol] ?? {}, { startLine: 1, endLine: b.symbols[0]?.endLine, signature: `<${title}>` });
+    stateOf(b).isModule = true;
+    typescript.handlers.program?.(b, node, 0);
+    // What the script exports by default is the component's options; importers get the component.
+    const own = b.decls.find((decl) => decl.name === "default" && decl.parent === 0);
+    if (own) own.name = "[options]";
+    const written = own?.value === undefined ? undefined : b.expressions.draft(own.value);
+    const options = written?.[0] === Op.Call ? (written.at(-1) as ExprId) : (own?.value ?? 0);
+    b.declare({ name: "default", kind: DeclKind.Variable, flags: DeclFlag.Exported | DeclFlag.ExportOnly, symbol });
+    linkTemplate(b, expression, symbol, options);
+  }
+  return {
+    ...typescript,
+    name,
+    extensions: [`.${name}`],
+    grammar: "typescript",
+    interpreters: [],
+    readManifest: undefined,
+    repair: scriptsOnly,
+    handlers: { ...typescript.handlers, program },
+  };
+}
+
+export const vue = componentLanguage("vue", VUE_EXPRESSION);
+export const svelte = componentLanguage("svelte", SVELTE_EXPRESSION);
