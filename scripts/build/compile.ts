@@ -64,5 +64,6 @@ export async function compile({ outfile, platform }: { outfile: string; platform
     compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false, ...TRIM, ...AOT },
   });
   renameSync(draft, outfile);
-  return Object.keys(metafile?.inputs ?? {}).map((path) => resolve(path));
+  // A plugin's namespace stands before the path.
+  return Object.keys(metafile?.inputs ?? {}).map((path) => resolve(path.replace(/^[\w-]{2,}:/, "")));
 }

@@ -139,10 +139,21 @@ test.each([
 });
 
 test.skipIf(!hasChatModel)(
-  "a real model writes the brief, after the answer",
+  "a real model is downloaded on a yes, and writes the brief after the answer",
   async () => {
-    await using p = lendDownloads(watched());
-    await Bun.write(join(p.env.KIROGRAPH_HOME, "config.json"), JSON.stringify({ watchmenLocalModel: CHAT_MODEL }));
+    await using p = watched({ watchmenLocalModel: "test/chat" });
+    using hub = Bun.serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      async fetch({ url }) {
+        const file = Bun.file(join(CHAT_MODEL, url.split("/resolve/main/")[1] ?? "none"));
+        return (await file.exists()) ? new Response(file) : new Response("", { status: 404 });
+      },
+    });
+    Object.assign(p.env, { HF_ENDPOINT: hub.url.href, KIROGRAPH_MODEL_THREADS: "1" });
+    const download = p.spawn("watchmen", "download", "--yes");
+    expect((await download.stdout.text()) + (await download.stderr.text())).toBe("test/chat is ready.\n");
+    await hub.stop();
     await p.ask("mem_store", { content: `After a long meeting we decided that ${NOTE}`, kind: "decision" });
     const content = "I found out today that CartService is not safe to share between requests, since it keeps state";
     expect(await p.ask("mem_store", { content, kind: "error" })).toContain("in the background");

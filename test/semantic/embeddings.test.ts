@@ -80,6 +80,15 @@ describe.skipIf(!hasEmbeddingModel)("with a real model", () => {
     );
   }
 
+  test("a section of the docs is found by its meaning", async () => {
+    const guide = "# Photos\n\nUploaded images get resized nightly.\n\n# Billing\n\nInvoices are due monthly.\n";
+    await using p = project({ enableDocs: true }, { "guide.md": guide });
+    p.cli("sync");
+    const answer = p.cli("docs", "search", TASK);
+    expect(answer).toContain("Photos");
+    expect(answer).not.toContain("Billing");
+  });
+
   test("a deleted symbol is not returned, even before a sync", async () => {
     await using p = project();
     p.cli("sync");
