@@ -1,6 +1,7 @@
 // The one pipeline. A full index is this, run on empty tables.
 import type { Database } from "bun:sqlite";
 import { codeOf, messageOf } from "../base/errors.ts";
+import { inspectFile } from "../frameworks/index.ts";
 import { rulesFor } from "../languages/index.ts";
 import type { FileLinks } from "../model/links.ts";
 import { createLinker } from "../resolve/index.ts";
@@ -14,6 +15,7 @@ import { TEXT_INDEX_TABLES } from "../store/text-index.ts";
 import type { IndexSettings } from "./api.ts";
 import type { Changes } from "./changes.ts";
 import { parseAll } from "./parse-pool.ts";
+import { marksStamp, rebuildRoutes } from "./routes.ts";
 import type { SyncRun } from "./sync-run.ts";
 
 export interface Sync {
@@ -77,7 +79,7 @@ async function linkFiles({ db, facts, settings, fromNothing, run }: Sync, ids: I
   else for (const path of paths) clearLinksOf(db, (facts.file(path) as LinkedFile).id);
 
   const writer = new LinkWriter(db, facts, settings.trackCallSites);
-  let linker = createLinker(facts, rulesFor);
+  let linker = createLinker(facts, rulesFor, inspectFile);
   run.announce("linking", 0, paths.length);
   for (const [done, path] of paths.entries()) {
     if (run.isPauseDue) {
@@ -94,7 +96,7 @@ async function linkFiles({ db, facts, settings, fromNothing, run }: Sync, ids: I
     const file = facts.file(path) as LinkedFile;
     if (found) writer.add(file, found);
     else writer.addFailure(file);
-    if (facts.trim() || !found) linker = createLinker(facts, rulesFor);
+    if (facts.trim() || !found) linker = createLinker(facts, rulesFor, inspectFile);
   }
   writer.finish();
   run.report.relinked = paths.length;
@@ -104,6 +106,7 @@ async function linkFiles({ db, facts, settings, fromNothing, run }: Sync, ids: I
 export async function applyChanges(sync: Sync, changes: Changes): Promise<number> {
   const { db, facts, fromNothing, run } = sync;
   const generation = nextGeneration(sync.generation);
+  const marksBefore = marksStamp(db);
   const writer = new FileWriter(db, generation);
   await writeFiles(sync, writer, changes);
 
@@ -117,6 +120,7 @@ export async function applyChanges(sync: Sync, changes: Changes): Promise<number
     db.run(statement);
     if (run.isPauseDue) await run.pause();
   }
+  if (marksStamp(db) !== marksBefore) rebuildRoutes(db);
   writeState(db, sync.recipe, generation);
   return generation;
 }

@@ -45,7 +45,10 @@ function load(): Tables {
       ...Object.entries(USUAL),
     ]),
     byFileName: new Map(index((entry) => entry.filenames)),
-    byInterpreter: new Map(index((entry) => entry.interpreters)),
+    byInterpreter: new Map([
+      ...index((entry) => entry.interpreters),
+      ...index((entry) => entry.interpreters?.filter((one) => one === entry.name.toLowerCase())),
+    ]),
   };
 }
 

@@ -158,6 +158,8 @@ export interface DeclFact {
   value?: ExprId;
   /** A type parameter's default, the type that a guard asserts, a function type's receiver, or what an untyped parameter is likely to hold. */
   other?: ExprId;
+  /** In a file with paths: what a function really returns, whatever type it states. */
+  returned?: ExprId;
   parameters?: DeclId[];
   typeParameters?: DeclId[];
   bases?: ExprId[];
@@ -190,6 +192,10 @@ export interface FileFacts {
   symbolLines: number[];
   /** Project-wide names, each with the declarations behind it. */
   published: [name: string, ...decls: DeclId[]][];
+  /** Whether a string literal looks like the path of a URL. */
+  hasPaths?: boolean;
+  /** In a file of routes: for each line, where the longest call that starts on it ends. */
+  callEnds?: Record<number, number>;
   /** What module lookup needs from a manifest, in a shape that its language defines. */
   manifest?: unknown;
 }

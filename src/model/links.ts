@@ -1,5 +1,6 @@
 import type { FileFacts } from "./facts.ts";
 import type { Confidence, EdgeKind } from "./kinds.ts";
+import type { Findings } from "./routes.ts";
 
 /** How the linker reads the project. */
 export interface FactSource {
@@ -56,6 +57,7 @@ export interface FileLinks {
   libraryCalls: LibraryCall[];
   imports: ModuleImport[];
   callSites: { resolved: number; external: number; unknown: number };
+  findings: Findings[];
   /** The surface keys that were read, misses included. */
   reads: number[];
 }

@@ -38,6 +38,10 @@ export class Decl {
     this.package = fact.package;
   }
 
+  get returned(): ExprId {
+    return this.fact.returned ?? 0;
+  }
+
   /** The container that lists it. */
   get parent(): Decl | undefined {
     return this.fact.parent === undefined ? undefined : this.file.decl(this.fact.parent);

@@ -51,7 +51,7 @@ export class EdgeList {
     if (module && !this.libraryCalls.has(key)) this.libraryCalls.set(key, { source, module, name, line });
   }
 
-  finish(): Omit<FileLinks, "imports" | "reads"> {
+  finish(): Omit<FileLinks, "imports" | "findings" | "reads"> {
     const { links, callSites } = this;
     return {
       links,

@@ -2,6 +2,7 @@ import { DeclFlag, DeclKind, type ExprId, type ImportFact, Op, USE_SIZE } from "
 import { Published } from "../model/keys.ts";
 import { EDGE_KINDS, type EdgeKind } from "../model/kinds.ts";
 import type { FactSource, FileLinks, ModuleImport } from "../model/links.ts";
+import type { Findings } from "../model/routes.ts";
 import { linkCall } from "./call-edges.ts";
 import type { SourceFile } from "./declarations.ts";
 import { EdgeList, type Origin } from "./edges.ts";
@@ -16,19 +17,24 @@ export interface Linker {
 }
 
 /** A linker for one state of the project. */
-export function createLinker(source: FactSource, rulesFor: RulesFor): Linker {
+export function createLinker(
+  source: FactSource,
+  rulesFor: RulesFor,
+  inspect?: (ev: Evaluator, file: SourceFile) => Findings[],
+): Linker {
   const project = new Project(source, rulesFor);
   return {
     link(path: string): FileLinks {
       project.startLink();
       const edges = new EdgeList();
       const file = project.file(path);
-      if (!file) return { ...edges.finish(), imports: [], reads: [] };
+      if (!file) return { ...edges.finish(), imports: [], findings: [], reads: [] };
       const ev = new Evaluator(project);
       const imports = file.facts.imports.map((entry) => linkImport(ev, edges, file, entry));
       linkUses(ev, edges, file);
       linkHierarchy(ev, edges, file);
-      return { ...edges.finish(), imports, reads: [...project.reads] };
+      const findings = inspect?.(ev, file) ?? [];
+      return { ...edges.finish(), imports, findings, reads: [...project.reads] };
     },
   };
 }

@@ -201,9 +201,8 @@ export function moduleMember(ev: Evaluator, module: Decl, name: string): Meaning
   if (found || name === Special.ModuleValue) return found;
   const whole = ownExport(ev, module, Special.ModuleValue);
   if (!whole) return undefined;
-  return (
-    ev.bounded(() => findMember(ev, ev.valueOf(whole), name), undefined) ?? (name === "default" ? whole : undefined)
-  );
+  const member = ev.bounded(() => findMember(ev, ev.valueOf(whole), name), undefined);
+  return name === "default" && member?.is !== "declared" ? whole : member;
 }
 
 const activeSearches = (): Set<string> => new Set();

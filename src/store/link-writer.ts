@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { EDGE_KINDS } from "../model/kinds.ts";
 import type { FileLinks } from "../model/links.ts";
+import type { Findings, SymbolPlace } from "../model/routes.ts";
 import { BulkInsert } from "./bulk-insert.ts";
 import { type FactStore, keyOf, type LinkedFile } from "./fact-store.ts";
 import { firstKeyOf, lastKeyOf } from "./keys.ts";
@@ -20,6 +21,7 @@ export function clearLinksOf(db: Database, fileId: number): void {
   db.query("DELETE FROM unresolved_calls WHERE source BETWEEN ? AND ?").run(...range);
   db.query("DELETE FROM library_calls WHERE source BETWEEN ? AND ?").run(...range);
   db.query("DELETE FROM module_imports WHERE file = ?").run(fileId);
+  db.query("DELETE FROM framework_marks WHERE file = ?").run(fileId);
   db.query("DELETE FROM readers WHERE rowid = ?").run(fileId);
 }
 
@@ -82,6 +84,7 @@ export class LinkWriter {
       const target = targetPath === null ? undefined : this.store.file(targetPath);
       this.imports.add(file.id, position, specifier, line, typeOnly ? 1 : 0, target?.id ?? null);
     });
+    for (const findings of found.findings) this.addFindings(file, findings);
     this.setCallCounts(file, found.callSites);
     if (found.reads.length) this.reads.push([file.id, found.reads.map(wordOf).join(" ")]);
     if (this.reads.length >= 2000) this.writeReads();
@@ -96,6 +99,18 @@ export class LinkWriter {
   finish(): void {
     for (const table of [this.links, this.unresolved, this.libraryCalls, this.imports]) table.flush();
     this.writeReads();
+  }
+
+  private addFindings(file: LinkedFile, { framework, isUsed, marks }: Findings): void {
+    const keyAt = ({ path, symbol }: SymbolPlace): number | undefined => {
+      const holder = this.store.file(path);
+      return holder && keyOf(holder, symbol);
+    };
+    const stored = marks.map((mark) =>
+      mark.is === "route" ? { ...mark, handler: mark.handler && keyAt(mark.handler) } : mark,
+    );
+    const sql = "INSERT INTO framework_marks (file, framework, is_used, marks) VALUES (?, ?, ?, ?)";
+    this.db.query(sql).run(file.id, framework, isUsed, JSON.stringify(stored));
   }
 
   private setCallCounts(file: LinkedFile, { resolved, external, unknown }: FileLinks["callSites"]): void {

@@ -10,7 +10,7 @@ export const SLOTS_PER_FILE = 2 ** 20;
 export const FIRST_DERIVED_SLOT = 2 ** 19;
 
 /** Raise it with any change to these tables, or to what the indexer puts in them. */
-export const INDEX_FORMAT = 2;
+export const INDEX_FORMAT = 3;
 
 const nameOf = (column: string, names: readonly string[]): string =>
   `CASE ${column} ${names.map((name, code) => `WHEN ${code} THEN '${name}'`).join(" ")} END`;
@@ -76,6 +76,15 @@ CREATE TABLE library_calls (
   line INTEGER NOT NULL,
   PRIMARY KEY (source, module, name)
 ) WITHOUT ROWID;
+
+CREATE TABLE framework_marks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  file INTEGER NOT NULL,
+  framework TEXT NOT NULL,
+  is_used INTEGER NOT NULL,
+  marks TEXT NOT NULL,  -- JSON, with each handler as its symbol's key
+  UNIQUE (file, framework)
+);
 
 CREATE TABLE module_imports (
   file INTEGER NOT NULL,

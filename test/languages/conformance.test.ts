@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LANGUAGES } from "../../src/languages/list.ts";
+import { EDGE_KINDS, NODE_KINDS } from "../../src/model/kinds.ts";
 import { analyse, brokenMarkers, readFixture } from "./support.ts";
 
 const folder = join(import.meta.dir, "fixtures");
@@ -30,4 +31,18 @@ test.each(names)("%s, cut off at any line, still links", async (name) => {
     const { edges } = await analyse(Object.fromEntries(halves));
     expect(edges.filter(({ source, target }) => !source || !target)).toEqual([]);
   }
+});
+
+test("the fixtures produce every kind of node and edge that code can", async () => {
+  const results = [];
+  for (const name of names) results.push(await analyse(fixtureAt(name).files));
+  const kindsOf = (list) => new Set(results.flatMap((result) => result[list].map(({ kind }) => kind)));
+  // Routes and dependencies are derived, and tested with what derives them. `contains` follows from each parent.
+  expect(NODE_KINDS.filter((kind) => !kindsOf("symbols").has(kind))).toEqual(["route", "dependency", "vulnerability"]);
+  expect(EDGE_KINDS.filter((kind) => !kindsOf("edges").has(kind))).toEqual([
+    "contains",
+    "has_vulnerability",
+    "depends_on",
+    "declared_in",
+  ]);
 });

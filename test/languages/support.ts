@@ -1,3 +1,4 @@
+import { inspectFile } from "../../src/frameworks/index.ts";
 import { extractFile, rulesFor } from "../../src/languages/index.ts";
 import { createLinker } from "../../src/resolve/index.ts";
 
@@ -18,7 +19,7 @@ export async function analyse(files) {
     facts: (path) => facts.get(path),
     publishers: (name) => (published.get(name) ?? []).map(({ path }) => path),
   };
-  const linker = createLinker(source, rulesFor);
+  const linker = createLinker(source, rulesFor, inspectFile);
   const links = new Map(paths.map((path) => [path, linker.link(path)]));
   const symbols = paths.flatMap((path) =>
     extractions.get(path).symbols.map((symbol) => Object.assign(symbol, { path })),

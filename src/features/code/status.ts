@@ -33,6 +33,10 @@ export default defineTool({
       symbols: sum(statistics.languages.map(({ symbols }) => symbols)),
       edges: sum(Object.values(statistics.edgesByKind)),
       ...statistics,
+      frameworks: context.workspace.db
+        .query("SELECT DISTINCT framework FROM framework_marks WHERE is_used ORDER BY 1")
+        .values()
+        .flat() as string[],
       features: Object.fromEntries(optional.map(({ name, on }) => [name, on])),
       sections: await collectSections(context, "statusSection", {}),
     };
@@ -49,6 +53,7 @@ export default defineTool({
       "Languages:",
       ...languages.filter(({ symbols }) => symbols > 0).map(languageLine),
       ...(textOnly.length ? [`  files without symbols, searched as text: ${textOnly.join(", ")}`] : []),
+      ...(status.frameworks.length ? [`Frameworks: ${status.frameworks.join(", ")}`] : []),
       `Nodes: ${tally(status.nodesByKind)}`,
       `Edges: ${tally(status.edgesByKind)}`,
     ];

@@ -140,6 +140,11 @@ export const elixir: Language = {
       return b.text(unquoted(b, node).replace(/^:/, ""), "String");
     }),
     call,
+    list: (b, node) => b.list(Op.Tuple, b.visitEach(node)),
+    // Of a list of options, only the first is followed.
+    keywords: (b, node) => b.visitEach(node)[0] ?? UNKNOWN,
+    pair: (b, node) =>
+      b.expr(Op.Named, b.tree.fieldText(node, "key").replace(/:\s*$/, ""), b.visitField(node, "value")),
     source(b, node) {
       b.keepsText = b.path.endsWith("router.ex");
       b.visitChildren(node);

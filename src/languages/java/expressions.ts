@@ -101,7 +101,7 @@ export const expressionHandlers: Handlers = {
   ...each("annotated_type wildcard", (b, node) => b.visit(b.tree.last(node))),
   ...each("marker_annotation annotation break_statement continue_statement", skip),
   identifier,
-  string_literal: (b) => b.library("String"),
+  string_literal: (b, node) => b.text(b.tree.text(node).slice(1, -1), "String"),
   character_literal: (b) => b.library("char"),
   this: (b) => b.self(),
   super: (b) => b.self(Op.Super),

@@ -131,6 +131,7 @@ export class Builder extends Walker {
     if (symbol !== undefined || kind === DeclKind.Function) this.mentions = "references";
     this.scopes.enter(true);
     const result = walk(frame);
+    if (frame.returns[0]) this.decl(id).returned = frame.returns[0];
     this.scopes.leave();
     this.frame = outer;
     this.source = source;

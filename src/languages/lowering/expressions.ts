@@ -70,7 +70,15 @@ export class Expressions {
     for (let i = 2; i < draft.length; i++) draft[i] = this.finish(draft[i] as ExprId, depth);
     // A member of an unknown value keeps its name, which makes a call of it a possible one.
     const isVoid = draft[2] === UNKNOWN && (op === Op.Unwrap || op === Op.Index || op === Op.Parameter);
-    return isVoid ? UNKNOWN : this.intern(draft);
+    if (isVoid) return UNKNOWN;
+    return this.makesRouter(draft) ? this.finished.push(draft) - 1 : this.intern(draft);
+  }
+
+  /** Equal constructions are merged, but two routers made alike get different routes. */
+  private makesRouter(expr: Expr): boolean {
+    if (expr.length !== 3 || (expr[0] !== Op.Call && expr[0] !== Op.New)) return false;
+    const name = this.finished[expr[2] as ExprId]?.[1];
+    return expr[0] === Op.New || name === "Router" || name === "new";
   }
 
   private heldBy(draft: Expr, mention: Mention | undefined): ExprId[] | undefined {

@@ -24,6 +24,7 @@ export function factsOf(b: Builder): FileFacts {
   for (const decl of decls) {
     if (decl.value !== undefined) decl.value = finish(decl.value);
     if (decl.other !== undefined) decl.other = finish(decl.other);
+    if (decl.returned !== undefined) decl.returned = b.hasPaths ? finish(decl.returned) : undefined;
     if (decl.bases) decl.bases = decl.bases.map(finish);
     if (decl.opens) decl.opens = decl.opens.map(finish);
     if (decl.reexports) decl.reexports = decl.reexports.map(finish);
@@ -39,6 +40,8 @@ export function factsOf(b: Builder): FileFacts {
     symbolLines,
     published: publishedBy(b),
     manifest: b.manifest,
+    hasPaths: b.hasPaths || undefined,
+    callEnds: b.callEnds,
   };
 }
 

@@ -17,6 +17,8 @@ import { type Scope, Scopes } from "./scopes.ts";
 
 /** Deeper nodes are walked afterwards, from an empty stack, and their values count as unknown. */
 const MAX_NESTING = 300;
+const ROUTE_PATTERN = /^[A-Z]+ \//;
+const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 const MAX_TEXT = 200;
 const EDGE_CODES = new Map(EDGE_KINDS.map((kind, code) => [kind, code]));
 
@@ -65,6 +67,8 @@ export abstract class Walker {
   manifest: unknown;
   /** Keeps the text of every short string literal, as in a decorator or a file of routes. */
   keepsText = false;
+  hasPaths = false;
+  callEnds: Record<number, number> | undefined;
   frame: Frame = {
     decl: 0,
     outer: undefined,
@@ -215,7 +219,9 @@ export abstract class Walker {
 
   /** A string literal. Its text is kept only where it may be a route: for all others, the type is enough. */
   text(value: string, type: string): ExprId {
-    const isKept = value.length <= MAX_TEXT && (this.keepsText || value.startsWith("/") || value === "");
+    const isPath = value.startsWith("/") || (value.length < 80 && ROUTE_PATTERN.test(value));
+    const isKept = value.length <= MAX_TEXT && (this.keepsText || isPath || value === "" || HTTP_METHOD.test(value));
+    this.hasPaths ||= isPath;
     return isKept ? this.expr(Op.Text, value, this.library(type)) : this.library(type);
   }
 
@@ -249,6 +255,11 @@ export abstract class Walker {
   ): ExprId {
     const call = this.callWithoutUse(op, callee, args, types, lower);
     this.use("calls", call, at);
+    if (this.keepsText) {
+      const line = this.tree.line(at);
+      this.callEnds ??= {};
+      this.callEnds[line] = Math.max(this.callEnds[line] ?? 0, this.tree.endLine(args.at(-1) ?? at));
+    }
     return call;
   }
 

@@ -96,7 +96,10 @@ export const expressionHandlers: Handlers = {
   parenthesized_expression: inner,
   string(b, node) {
     b.visitChildren(node);
-    return b.library(/^r?b/i.test(b.tree.text(node + 1)) ? "bytes" : "str");
+    return b.text(
+      b.tree.text(b.tree.child(node, "string_content")),
+      /^r?b/i.test(b.tree.text(node + 1)) ? "bytes" : "str",
+    );
   },
   await: (b, node) => awaited(b, b.visit(b.tree.first(node))),
   keyword_argument: (b, node, expected) =>

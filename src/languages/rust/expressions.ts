@@ -123,7 +123,7 @@ function closure(b: Builder, node: Node, expected: ExprId): ExprId {
 export const expressionHandlers: Handlers = {
   ...each("identifier self", identifier),
   ...each("parenthesized_expression unary_expression else_clause unsafe_block", inner),
-  ...each("string_literal raw_string_literal", (b) => b.library("str")),
+  ...each("string_literal raw_string_literal", (b, node) => b.text(b.tree.text(node).slice(1, -1), "str")),
   ...each("let_declaration let_condition", (b, node) => {
     const type = b.visitField(node, "type");
     const value = b.visitField(node, "value", type);

@@ -89,7 +89,7 @@ function functionItem(b: Builder, node: Node): void {
         tree.has(tree.child(node, "function_modifiers"), "async")
           ? b.library("Future", b.visit(stated))
           : b.visit(stated),
-      body: () => void b.visit(body),
+      body: () => b.visit(body),
     },
   );
   reachable(b, id);

@@ -195,9 +195,19 @@ function cast(b: Builder, node: Node, expected: ExprId): ExprId {
   return stated === NONE || tree.type(node) === "satisfies_expression" ? value : type;
 }
 
+/** A capitalised function or class that renders JSX is a component. */
+function markComponent(b: Builder): void {
+  const holder = b.symbols[b.frame.symbol];
+  const owner = holder?.name === "render" ? b.symbols[holder.parent] : holder;
+  const isCode = owner && /^(function|class|constant)$/.test(owner.kind) && !(owner.flags & SymbolFlag.TestCallback);
+  if (isCode && /^[A-Z]+[a-z]/.test(owner.name) && (owner.kind !== "constant" || b.frame.nested))
+    owner.kind = "component";
+}
+
 function jsxElement(b: Builder, node: Node): void {
   const { tree } = b;
   const name = tree.field(node, "name");
+  markComponent(b);
   const component = name && !/^[a-z][^.]*$/.test(tree.text(name)) ? b.visit(name) : UNKNOWN;
   const props = component && b.expr(Op.Parameter, 0, component);
   for (const attribute of tree.fields(node, "attribute")) {
@@ -214,7 +224,7 @@ export const expressionHandlers: Handlers = {
   ...each("null undefined", nothing),
   ...each("true false", literal("boolean")),
   ...each("number update_expression", literal("number")),
-  ...each("string", (b) => b.library("string")),
+  string: (b, node) => b.text(b.tree.text(node).slice(1, -1), "string"),
   ...each("non_null_expression jsx_expression instantiation_expression", inner),
   ...each("as_expression satisfies_expression type_assertion", cast),
   ...each("assignment_expression augmented_assignment_expression", assignment),

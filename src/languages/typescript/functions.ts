@@ -32,6 +32,9 @@ export function lowerDecorators(b: Builder, decorators: Node[]): void {
     const name = isCall ? tree.field(applied, "function") : applied;
     const isPlain = tree.type(name) === "identifier";
     const callee = isPlain ? b.name(tree.text(name)) : b.visit(name);
+    const symbol = b.symbols[b.frame.symbol];
+    if (symbol && tree.text(name) === "Component" && b.imports.some(({ specifier }) => specifier === "@angular/core"))
+      symbol.kind = "component";
     decorate(b, callee, name, tree.children(tree.field(applied, "arguments")));
   }
 }

@@ -8,6 +8,8 @@ export interface PackageJson {
   imports?: unknown;
   /** `source`, `types`, `module` and `main`, as far as they are given. */
   entries: string[];
+  /** Names only, so that a change of version relinks nothing. */
+  dependencies: string[];
 }
 
 export interface TsConfig {
@@ -35,8 +37,16 @@ function parseObject(text: string): Record<string, unknown> {
 export function readManifest(path: string, text: string): Manifest | undefined {
   if (!path.endsWith(".json")) return undefined;
   if (baseName(path) === "package.json") {
-    const { name, exports, imports, source, types, typings, module, main } = parseObject(text);
-    const data: PackageJson = { name, exports, imports, entries: textsOf([source, types, typings, module, main]) };
+    const { name, exports, imports, source, types, typings, module, main, dependencies, devDependencies } =
+      parseObject(text);
+    const needed = [dependencies, devDependencies].flatMap((list) => (isRecord(list) ? Object.keys(list) : []));
+    const data: PackageJson = {
+      name,
+      exports,
+      imports,
+      entries: textsOf([source, types, typings, module, main]),
+      dependencies: needed,
+    };
     return { data, publishes: typeof name === "string" ? [packageKey(name)] : [] };
   }
   // A tsconfig may extend a file of any name.

@@ -1,0 +1,10 @@
+import { SCRIPT_LANGUAGES } from "./framework.ts";
+import { routerFramework } from "./routers.ts";
+
+export const express = routerFramework({
+  name: "Express",
+  languages: SCRIPT_LANGUAGES,
+  modules: /^express$/,
+  groups: /^route$/,
+  mounts: /^use$/,
+});

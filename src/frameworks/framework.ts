@@ -1,0 +1,24 @@
+import type { Mark } from "../model/routes.ts";
+import type { FileView } from "./sites.ts";
+
+export interface Framework {
+  name: string;
+  languages: readonly string[];
+  /** A file that imports one of these uses the framework. */
+  modules?: RegExp;
+  /** Its modules are imported for much else, so only a route shows that it is in use. */
+  isCommon?: boolean;
+  /** The routes that a file declares, and the routers that it mounts. */
+  find?(view: FileView): Mark[];
+}
+
+export const SCRIPT_LANGUAGES = ["typescript", "javascript", "vue", "svelte"];
+export const HTTP_VERB = /^(get|post|put|patch|delete|head|options)$/i;
+/** The method of a route that takes any. */
+export const ANY = "ANY";
+
+export const joinUrl = (...parts: string[]): string => {
+  const joined = `/${parts.filter(Boolean).join("/")}`.replace(/\/{2,}/g, "/");
+  const isOwnSlash = parts.findLast(Boolean) !== "/";
+  return joined.length > 1 && !isOwnSlash ? joined.replace(/\/$/, "") : joined;
+};

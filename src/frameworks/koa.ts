@@ -1,0 +1,10 @@
+import { SCRIPT_LANGUAGES } from "./framework.ts";
+import { routerFramework } from "./routers.ts";
+
+export const koa = routerFramework({
+  name: "Koa",
+  languages: SCRIPT_LANGUAGES,
+  modules: /^(@koa\/router|koa-router)$/,
+  mounts: /^use$/,
+  prefixOption: "prefix",
+});

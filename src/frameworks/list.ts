@@ -1,0 +1,47 @@
+import { aspnet } from "./aspnet.ts";
+import { axum } from "./axum.ts";
+import { django } from "./django.ts";
+import { express } from "./express.ts";
+import { fastapi } from "./fastapi.ts";
+import { fastify } from "./fastify.ts";
+import { flask } from "./flask.ts";
+import { type Framework, SCRIPT_LANGUAGES } from "./framework.ts";
+import { gin } from "./gin.ts";
+import { hono } from "./hono.ts";
+import { koa } from "./koa.ts";
+import { laravel } from "./laravel.ts";
+import { nestjs } from "./nestjs.ts";
+import { netHttp } from "./net-http.ts";
+import { nextjs } from "./nextjs.ts";
+import { nuxt } from "./nuxt.ts";
+import { phoenix } from "./phoenix.ts";
+import { rails } from "./rails.ts";
+import { spring } from "./spring.ts";
+import { sveltekit } from "./sveltekit.ts";
+
+export const FRAMEWORKS: readonly Framework[] = [
+  express,
+  fastify,
+  koa,
+  hono,
+  nestjs,
+  nextjs,
+  nuxt,
+  sveltekit,
+  flask,
+  fastapi,
+  django,
+  rails,
+  spring,
+  aspnet,
+  laravel,
+  gin,
+  netHttp,
+  axum,
+  phoenix,
+  // Their components are found where the code is read.
+  { name: "React", languages: SCRIPT_LANGUAGES, modules: /^react(-dom)?(\/|$)/ },
+  { name: "Vue", languages: SCRIPT_LANGUAGES, modules: /^vue$|\.vue$/ },
+  { name: "Svelte", languages: SCRIPT_LANGUAGES, modules: /^svelte(\/|$)|\.svelte$/ },
+  { name: "Angular", languages: SCRIPT_LANGUAGES, modules: /^@angular\/core$/ },
+];

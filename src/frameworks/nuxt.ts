@@ -1,0 +1,10 @@
+import { fileFramework } from "./file-routes.ts";
+import { ANY } from "./framework.ts";
+
+export const nuxt = fileFramework("Nuxt", "nuxt", [
+  {
+    pattern: /^server\/(?:routes\/|(?=api\/))(.*?)(?:\.(get|post|put|patch|delete|head|options))?\.[jt]s$/,
+    method: ANY,
+  },
+  { pattern: /^(?:app\/)?pages\/(.*)\.vue$/, method: "GET" },
+]);
