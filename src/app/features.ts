@@ -4,6 +4,7 @@ import code from "../features/code/index.ts";
 import data from "../features/data/index.ts";
 import docs from "../features/docs/index.ts";
 import { memory, watchmen } from "../features/memory/index.ts";
+import security from "../features/security/index.ts";
 import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
@@ -15,6 +16,7 @@ export const FEATURES: readonly Feature[] = [
   code,
   analysis,
   architecture,
+  security,
   reading,
   output,
   semantic,

@@ -1,8 +1,10 @@
 import { defineFlag, defineSetting, param } from "../../tool/index.ts";
+import { enableSecurity } from "../security/index.ts";
 
 export const enableArchitecture = defineFlag(
   "enableArchitecture",
   "Keep packages, layers and coupling in the index, and list the architecture and coupling tools.",
+  { impliedBy: [enableSecurity] },
 );
 
 export const enableAnalysis = defineFlag(

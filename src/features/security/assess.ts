@@ -1,0 +1,170 @@
+import { join, resolve } from "node:path";
+import { codeOf, messageOf } from "../../base/errors.ts";
+import { plural } from "../../base/format.ts";
+import { toProjectPath } from "../../base/paths.ts";
+import { kirographHome } from "../../base/project.ts";
+import { environmentNameOf } from "../../base/settings.ts";
+import { isConfigTracked } from "../../base/trust.ts";
+import type { ToolContext } from "../../tool/index.ts";
+import { some } from "../code/api.ts";
+import { type Finding, findingsOf } from "./advisories/findings.ts";
+import { advisoryFiles, readAdvisories, stampOf } from "./advisories/local.ts";
+import { type ApiAnswers, askOsv } from "./advisories/osv-api.ts";
+import type { Advisory } from "./advisories/record.ts";
+import { type Dependency, describe, type Gap, type Inventory, packageKey, releaseKey } from "./model.ts";
+import { enableSecurity, securityAdvisoryPath, securityAutoEnrich, securityOsvUrl } from "./settings.ts";
+import { load, save } from "./stored.ts";
+
+export interface Assessment extends Inventory {
+  findings: Finding[];
+  /** How many dependencies were compared with advisories. */
+  checked: number;
+  sources: string[];
+}
+
+/** When the API is asked: for what is a day old, the same but not soon after a failure, for everything, or never. */
+export type Asking = "stale" | "patiently" | "all" | "never";
+
+const DAY = 86_400_000;
+const MAX_LOCAL_AGE_DAYS = 30;
+const PAUSE_AFTER_FAILURE = 600_000;
+
+const advisoryPathOf = ({ config }: ToolContext): string | undefined =>
+  process.env[environmentNameOf(securityAdvisoryPath)] || config.get(securityAdvisoryPath);
+
+/** A cloned repository can turn the feature on, but not the network. */
+function mayUseNetwork(context: ToolContext): boolean {
+  const { config, root } = context;
+  const cameWithRepository = (): boolean => config.originOf(enableSecurity) === "project" && isConfigTracked(root);
+  return config.get(securityAutoEnrich) ?? (!advisoryPathOf(context) && !cameWithRepository());
+}
+
+interface Consulted {
+  source: string;
+  gaps: Gap[];
+  covers(dependency: Dependency): boolean;
+}
+
+function locate({ config, root }: ToolContext, path: string): string {
+  if (process.env[environmentNameOf(securityAdvisoryPath)]) return resolve(path);
+  return config.originOf(securityAdvisoryPath) === "project"
+    ? join(root, toProjectPath(root, path))
+    : resolve(kirographHome(), path);
+}
+
+async function consultLocal(
+  context: ToolContext,
+  path: string,
+  dependencies: Dependency[],
+): Promise<Consulted & { advisories: Advisory[] }> {
+  const wanted = new Set(dependencies.map(packageKey));
+  let files: string[];
+  try {
+    files = advisoryFiles(locate(context, path));
+  } catch (error) {
+    const why = codeOf(error) === "ENOENT" ? `${path} does not exist` : messageOf(error);
+    return {
+      source: path,
+      advisories: [],
+      covers: () => false,
+      gaps: [{ kind: "no-data", message: `securityAdvisoryPath: ${why}.` }],
+    };
+  }
+  const stamp = `${stampOf(files)} ${Bun.hash([...wanted].join("\n"))}`;
+  const stored = load(context.workspace.db, "local");
+  const local = stored?.stamp === stamp ? stored : { stamp, ...(await readAdvisories(files, wanted)) };
+  if (local !== stored) await context.workspace.write((db) => save(db, "local", local));
+
+  const gaps = [...new Set(dependencies.map(({ ecosystem }) => ecosystem))].flatMap((ecosystem): Gap[] => {
+    const newest = local.newest[ecosystem];
+    if (newest === undefined || Date.now() - Date.parse(newest) < MAX_LOCAL_AGE_DAYS * DAY) return [];
+    const age = /^[12]/.test(newest) ? `date from ${newest.slice(0, 10)} or before` : "have no date";
+    return [
+      { kind: "old-data", message: `The ${ecosystem} advisories in ${path} ${age}, so later ones may be missing.` },
+    ];
+  });
+  if (local.unreadable.length > 0)
+    gaps.push({ kind: "unreadable", message: `Advisories could not be read: ${some(local.unreadable, 3)}.` });
+  const source = `${path} (${plural(local.total, "record")})`;
+  return { source, gaps, advisories: local.advisories, covers: ({ ecosystem }) => ecosystem in local.newest };
+}
+
+async function consultApi(
+  context: ToolContext,
+  pinned: Dependency[],
+  asking: Asking,
+): Promise<Consulted & { answers: ApiAnswers }> {
+  const answers = load(context.workspace.db, "api") ?? { releases: {}, advisories: {} };
+  const askedAt = (dependency: Dependency): number => answers.releases[releaseKey(dependency)]?.at ?? 0;
+  const releases = [...new Map(pinned.map((dependency) => [releaseKey(dependency), dependency])).values()];
+  const due = releases.filter((release) => asking === "all" || Date.now() - askedAt(release) > DAY);
+  const isPausing = asking === "patiently" && Date.now() - (answers.failure?.at ?? 0) < PAUSE_AFTER_FAILURE;
+  if (due.length > 0 && asking !== "never" && !isPausing) {
+    context.progress({ message: "Asking OSV" });
+    await askOsv(context.config.get(securityOsvUrl), due, answers, context.signal);
+    await context.workspace.write((db) => save(db, "api", answers));
+  }
+  const oldest = releases
+    .map(askedAt)
+    .filter(Boolean)
+    .reduce((a, b) => Math.min(a, b), Date.now());
+  const date = new Date(oldest).toISOString().slice(0, 10);
+  const gaps: Gap[] = [];
+  if (answers.failure && due.length > 0)
+    gaps.push({ kind: "no-data", message: `OSV's API failed: ${answers.failure.message.replace(/\.$/, "")}.` });
+  if (Date.now() - oldest > DAY)
+    gaps.push({ kind: "old-data", message: `Some answers of OSV's API date from ${date}.` });
+  return { source: "OSV's API", gaps, answers, covers: (dependency) => askedAt(dependency) > 0 };
+}
+
+const unpinnedGaps = (dependencies: Dependency[]): Gap[] =>
+  [
+    ...Map.groupBy(
+      dependencies.filter(({ version }) => version === null),
+      ({ file }) => file,
+    ),
+  ].map(([file, loose]) => ({
+    kind: "unpinned",
+    message: `${file} pins no registry version of ${some(loose.map(describe), 6)}.`,
+  }));
+
+export function inventoryIn({ workspace }: ToolContext): Inventory {
+  const { dependencies = [], gaps = [] } = load(workspace.db, "inventory") ?? {};
+  return { dependencies, gaps: [...gaps, ...unpinnedGaps(dependencies)] };
+}
+
+/** Compares the dependencies with the advisories, brings the graph up to date, and says what could not be checked. */
+export async function assess(context: ToolContext, asking: Asking): Promise<Assessment> {
+  const { dependencies, gaps: ownGaps } = inventoryIn(context);
+  const pinned = dependencies.filter(({ version }) => version !== null);
+  const path = advisoryPathOf(context);
+  const local = path ? await consultLocal(context, path, dependencies) : undefined;
+  const api = mayUseNetwork(context) ? await consultApi(context, pinned, asking) : undefined;
+  const consulted = [local, api].filter((one) => one !== undefined);
+  const { findings, gaps: doubts } = findingsOf(dependencies, local?.advisories ?? [], api?.answers);
+  if (JSON.stringify(findings) !== JSON.stringify(load(context.workspace.db, "findings"))) {
+    const { writeFindings } = await import("./graph.ts");
+    await context.workspace.write((db) => writeFindings(db, findings));
+  }
+
+  const unchecked = pinned.filter((dependency) => !consulted.some((one) => one.covers(dependency)));
+  const advice =
+    consulted.length > 0 ? "" : " Set securityAdvisoryPath, or run `kirograph config set securityAutoEnrich true`.";
+  const uncovered = [...Map.groupBy(unchecked, ({ ecosystem }) => ecosystem)].map(
+    ([ecosystem, all]): Gap => ({
+      kind: "no-data",
+      message: `There is no advisory data for ${plural(all.length, `${ecosystem} package`)}.${advice}`,
+    }),
+  );
+  return {
+    dependencies,
+    findings,
+    checked: pinned.length - unchecked.length,
+    sources: consulted.map(({ source }) => source),
+    gaps: [...consulted.flatMap(({ gaps }) => gaps), ...uncovered, ...doubts, ...ownGaps].sort(
+      (a, b) => Number(isFailure(b)) - Number(isFailure(a)),
+    ),
+  };
+}
+
+export const isFailure = ({ kind }: Gap): boolean => kind === "unreadable" || kind === "no-data";

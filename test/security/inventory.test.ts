@@ -1,0 +1,269 @@
+import { expect, test } from "bun:test";
+import { inventoryOf } from "../../src/features/security/inventory/inventory.ts";
+
+const json = JSON.stringify;
+const inventory = (files) => inventoryOf(Object.keys(files), (path) => files[path]);
+/** `name version`, then `<` for a transitive one and `dev`. */
+const listed = (files) =>
+  inventory(files)
+    .dependencies.map(({ name, version, direct, dev }) => `${name} ${version}${direct ? "" : " <"}${dev ? " dev" : ""}`)
+    .sort();
+
+const manifest = json({ dependencies: { "@s/a": "^1.0.0" }, devDependencies: { t: "npm:tool@^3.0.0" } });
+const yarnClassic = `# yarn lockfile v1
+
+"@s/a@^1.0.0":
+  version "1.1.0"
+  dependencies:
+    b "^2.0.0"
+
+b@^1.0.0:
+  version "1.0.0"
+
+b@^2.0.0, b@2.x:
+  version "2.0.0"
+
+"t@npm:tool@^3.0.0":
+  version "3.0.0"
+  dependencies:
+    b "^1.0.0"
+`;
+const yarnBerry = `__metadata:
+  version: 8
+"@s/a@npm:^1.0.0": { version: 1.1.0, resolution: "@s/a@npm:1.1.0", dependencies: { b: "npm:^2.0.0" } }
+"b@npm:^1.0.0": { version: 1.0.0, resolution: "b@npm:1.0.0" }
+"b@npm:^2.0.0": { version: 2.0.0, resolution: "b@npm:2.0.0" }
+"t@npm:tool@^3.0.0": { version: 3.0.0, resolution: "tool@npm:3.0.0", dependencies: { b: ^1.0.0 } }
+"app@workspace:.": { version: 0.0.0-use.local, resolution: "app@workspace:." }
+`;
+
+test.each([
+  [
+    "package-lock.json",
+    json({
+      lockfileVersion: 3,
+      packages: {
+        "": JSON.parse(manifest),
+        "node_modules/@s/a": { version: "1.1.0", dependencies: { b: "^2" } },
+        "node_modules/b": { version: "2.0.0" },
+        "node_modules/t": { name: "tool", version: "3.0.0", dev: true, dependencies: { b: "^1" } },
+        "node_modules/t/node_modules/b": { version: "1.0.0", dev: true },
+        "node_modules/local": { link: true, resolved: "local" },
+      },
+    }),
+  ],
+  [
+    "npm-shrinkwrap.json",
+    json({
+      lockfileVersion: 1,
+      dependencies: {
+        "@s/a": { version: "1.1.0", requires: { b: "^2" } },
+        b: { version: "2.0.0" },
+        t: { version: "npm:tool@3.0.0", dev: true, dependencies: { b: { version: "1.0.0", dev: true } } },
+      },
+    }),
+  ],
+  [
+    "bun.lock",
+    json({
+      workspaces: { "": JSON.parse(manifest) },
+      packages: {
+        "@s/a": ["@s/a@1.1.0", "", { dependencies: { b: "^2" } }],
+        b: ["b@2.0.0", "", {}],
+        t: ["tool@3.0.0", "", { dependencies: { b: "^1" } }],
+        "t/b": ["b@1.0.0", "", {}],
+      },
+    }).replace(/}$/, ",}"),
+  ],
+  [
+    "pnpm-lock.yaml",
+    `lockfileVersion: '9.0'
+importers:
+  .:
+    dependencies: { '@s/a': { specifier: ^1.0.0, version: 1.1.0(b@2.0.0) } }
+    devDependencies: { t: { specifier: x, version: tool@3.0.0 } }
+snapshots:
+  '@s/a@1.1.0(b@2.0.0)': { dependencies: { b: 2.0.0 } }
+  b@1.0.0: {}
+  b@2.0.0: {}
+  tool@3.0.0: { dependencies: { b: 1.0.0 } }
+`,
+  ],
+  [
+    "pnpm-lock.yaml",
+    `lockfileVersion: 5.4
+dependencies: { '@s/a': 1.1.0_b@2.0.0 }
+devDependencies: { t: /tool/3.0.0 }
+packages:
+  /@s/a/1.1.0_b@2.0.0: { dependencies: { b: 2.0.0 } }
+  /b/1.0.0: {}
+  /b/2.0.0: {}
+  /tool/3.0.0: { dependencies: { b: 1.0.0 } }
+`,
+  ],
+  ["yarn.lock", yarnClassic],
+  ["yarn.lock", yarnBerry],
+])("%s (%#) gives the same tree", (name, lock) => {
+  const files = { "package.json": manifest, [name]: lock };
+  expect(listed(files)).toEqual(["@s/a 1.1.0", "b 1.0.0 < dev", "b 2.0.0 <", "tool 3.0.0 dev"]);
+  expect(inventory(files).gaps).toEqual([]);
+});
+
+const pyproject =
+  '[project]\nname = "app"\ndependencies = ["A_a[x]>=1; os_name != \'nt\'"]\n[dependency-groups]\nt = ["t"]\n';
+const registry = 'source = { registry = "r" }';
+const crate = (name, rest = "") => `[[package]]\nname = "${name}"\nversion = "1.0.0"\n${rest}\n`;
+const dependency = (artifact, rest = "") =>
+  `<dependency><groupId>g</groupId><artifactId>${artifact}</artifactId>${rest}</dependency>`;
+
+test.each([
+  [
+    "requirements",
+    {
+      "requirements.txt":
+        "-i x\na[x]==1.0 \\\n  --hash=sha256:0\n    # via -r requirements.in\nb==2 ; python_version<'4'\n    # via\n    #   a\nc>=1  # loose\nd==1.*\n-r base.in\n-e .\n",
+      "base.in": "e===5\n",
+      "requirements-dev.txt": "-r requirements.txt\nt == 3\n",
+    },
+    ["a 1.0", "b 2 <", "c null", "d null", "e 5", "t 3 dev"],
+  ],
+  [
+    "Poetry",
+    {
+      "pyproject.toml":
+        '[tool.poetry.dependencies]\npython = "3"\nA_a = "^1"\n[tool.poetry.group.x.dependencies]\nt = "*"\n',
+      "poetry.lock": `${crate("a-a", '[package.dependencies]\nB = "*"')}${crate("b")}${crate("t")}[metadata]\n`,
+    },
+    ["a-a 1.0.0", "b 1.0.0 <", "t 1.0.0 dev"],
+  ],
+  [
+    "uv",
+    {
+      "pyproject.toml": pyproject,
+      "uv.lock": `version = 1\n${crate("app", 'source = { editable = "." }\ndependencies = [{ name = "a-a" }]\n[package.dev-dependencies]\nt = [{ name = "t" }]')}${crate("a-a", `${registry}\ndependencies = [{ name = "b" }]`)}${crate("b", registry)}${crate("t", registry)}`,
+    },
+    ["a-a 1.0.0", "b 1.0.0 <", "t 1.0.0 dev"],
+  ],
+  [
+    "Go",
+    {
+      "go.mod":
+        "module m\ngo 1.22\nrequire (\n\ta.io/a v1.0.0\n\ta.io/b v1.0.0 // indirect\n\ta.io/c v1.0.0\n)\nreplace a.io/a => f.io/a v1.2.0\nreplace (\n\ta.io/c v1.0.0 => ../c\n)\n",
+    },
+    ["a.io/b v1.0.0 <", "f.io/a v1.2.0"],
+  ],
+  [
+    "Cargo",
+    {
+      "Cargo.toml": '[workspace]\nmembers = ["app"]\n',
+      "app/Cargo.toml":
+        '[package]\nname = "app"\n[dependencies]\nx = { package = "a", version = "1" }\n[dev-dependencies]\nt = "1"\n',
+      "Cargo.lock":
+        crate("app", 'dependencies = ["a", "t"]') +
+        crate("a", 'source = "registry+r"\ndependencies = ["b 1.0.0"]') +
+        crate("b", 'source = "registry+r"') +
+        crate("t", 'source = "registry+r"'),
+    },
+    ["a 1.0.0", "b 1.0.0 <", "t 1.0.0 dev"],
+  ],
+  [
+    "Maven",
+    {
+      "pom.xml": `<project><groupId>g</groupId><artifactId>top</artifactId><properties><v>1.10</v></properties><dependencyManagement><dependencies>${dependency("a", `<version>\${v}</version>`)}</dependencies></dependencyManagement></project>`,
+      "m/pom.xml": `<project><parent><groupId>g</groupId><artifactId>top</artifactId></parent><artifactId>m</artifactId><dependencies>${dependency("a")}${dependency("b", "<version>[1,2)</version>")}${dependency("t", "<version>4</version><scope>test</scope>")}</dependencies></project>`,
+    },
+    ["g:a 1.10", "g:b null", "g:t 4 dev"],
+  ],
+  [
+    "a Gradle script",
+    {
+      "build.gradle.kts":
+        'val v = "2.0"\nimplementation("g:a:$v")\n// api("g:no:1")\ntestImplementation(libs.my.t)\napi("g:c:1.+")\n',
+      "gradle/libs.versions.toml": '[versions]\nt = "4"\n[libraries]\nmy-t = { module = "g:t", version.ref = "t" }\n',
+    },
+    ["g:a 2.0", "g:c null", "g:t 4 dev"],
+  ],
+  [
+    "a Gradle lockfile",
+    {
+      "build.gradle": "implementation 'g:a:+'\n",
+      "gradle.lockfile": "# c\ng:a:1=runtimeClasspath,testRuntimeClasspath\ng:t:2=testRuntimeClasspath\nempty=x\n",
+    },
+    ["g:a 1", "g:t 2 < dev"],
+  ],
+  [
+    "NuGet",
+    {
+      "Directory.Packages.props":
+        '<Project><ItemGroup><PackageVersion Include="A" Version="1.0"/></ItemGroup></Project>',
+      "x/x.csproj": '<Project><ItemGroup><PackageReference Include="A"/></ItemGroup></Project>',
+      "y/y.csproj": '<Project><ItemGroup><PackageReference Include="c" Version="2.*"/></ItemGroup></Project>',
+      "y/packages.lock.json": json({
+        dependencies: {
+          net8: {
+            C: { type: "Direct", resolved: "2.1" },
+            D: { type: "Transitive", resolved: "3" },
+            x: { type: "Project" },
+          },
+        },
+      }),
+    },
+    ["A 1.0", "C 2.1", "D 3 <"],
+  ],
+  [
+    "Bundler",
+    {
+      Gemfile: "gem 'a'\ngroup :test do\n  gem 't', '~> 3'\nend\n",
+      "Gemfile.lock":
+        "GEM\n  remote: r\n  specs:\n    a (1.0-x86_64-linux)\n      b (>= 1)\n    a (1.0)\n    b (2.0)\n    t (3.0)\n\nDEPENDENCIES\n  a\n  t (~> 3)\n",
+    },
+    ["a 1.0", "b 2.0 <", "t 3.0 dev"],
+  ],
+  [
+    "Composer",
+    {
+      "composer.json": json({ require: { php: "8", "v/a": "^1" } }),
+      "composer.lock": json({
+        packages: [
+          { name: "v/a", version: "v1.2.0" },
+          { name: "v/b", version: "dev-main" },
+        ],
+        "packages-dev": [{ name: "v/t", version: "3.0.0-RC1" }],
+      }),
+    },
+    ["v/a 1.2.0", "v/b null <", "v/t 3.0.0-RC1 < dev"],
+  ],
+])("%s", (_, files, expected) => expect(listed(files)).toEqual(expected));
+
+test.each([
+  "package-lock.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "bun.lock",
+  "uv.lock",
+  "poetry.lock",
+  "go.mod",
+  "Cargo.lock",
+  "pom.xml",
+  "gradle.lockfile",
+  "packages.lock.json",
+  "Gemfile.lock",
+  "composer.lock",
+])("a broken %s is named", (name) =>
+  expect(inventory({ [name]: "<<<<<<< HEAD\nnot this\n" }).gaps).toMatchObject([
+    { kind: "unreadable", message: expect.stringContaining(name) },
+  ]),
+);
+
+test("what a lockfile lacks is listed from the manifest, and a token in an address is dropped", () => {
+  const { dependencies, gaps } = inventory({
+    "package.json": json({ dependencies: { "@s/a": "^1.0.0", added: "git+https://me:token@example.com/x.git" } }),
+    "yarn.lock": yarnClassic,
+  });
+  expect(dependencies.at(-1)).toMatchObject({
+    name: "added",
+    version: null,
+    requirement: "git+https://example.com/x.git",
+  });
+  expect(gaps[0].message).toContain("that yarn.lock lacks");
+});
