@@ -23,12 +23,6 @@ export interface BuildAdditions {
  */
 const TRIM = { trim: !process.env.KIROGRAPH_NO_TRIM };
 
-/**
- * Machine code in place of bytecode. It answers a first call in half the time, but is experimental, is slower to
- * build, cannot be cross-compiled, and cannot import JavaScript that was not compiled in.
- */
-const AOT = { aot: Boolean(process.env.KIROGRAPH_AOT) };
-
 const filesMatching = (pattern: string): string[] =>
   [...new Bun.Glob(pattern).scanSync({ cwd: ROOT, absolute: true, onlyFiles: false })].sort();
 
@@ -57,11 +51,11 @@ export async function compile({ outfile, platform }: { outfile: string; platform
     define: Object.assign({ KIROGRAPH_COMPILED: "true" }, ...parts.map((part) => part.define)),
     format: "esm",
     splitting: true,
-    bytecode: !AOT.aot,
+    bytecode: true,
     minify: true,
     metafile: true,
     // Left on, these would run the bunfig.toml and load the .env of whatever folder the user is in.
-    compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false, ...TRIM, ...AOT },
+    compile: { ...runtimeFor(platform), outfile: draft, autoloadBunfig: false, autoloadDotenv: false, ...TRIM },
   });
   renameSync(draft, outfile);
   // A plugin's namespace stands before the path.

@@ -10,7 +10,7 @@ export const isCompiled = typeof KIROGRAPH_COMPILED !== "undefined";
 
 /** The path for `new Worker`, given the file's path below `src/`. Every `worker.ts` and `*.worker.ts` is embedded. */
 export function workerPath(path: string): string {
-  // A bundle's chunks lie at its root, while machine code keeps each module's own folder.
+  // A bundle's chunks lie at its root.
   const source = import.meta.dir.replace(/[\\/]base$/, "");
   return join(source, isCompiled ? path.replace(/\.ts$/, ".js") : path);
 }

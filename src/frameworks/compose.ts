@@ -6,7 +6,7 @@ import { joinUrl } from "./framework.ts";
 const MAX_PREFIXES = 16;
 const MAX_DEPTH = 32;
 
-export interface Route<Handler> extends Pick<RouteMark<Handler>, "method" | "path" | "line" | "handler"> {
+export interface Route<Handler> extends Pick<RouteMark<Handler>, "method" | "path" | "line" | "endLine" | "handler"> {
   file: string;
 }
 
@@ -50,12 +50,13 @@ export function composeRoutes<Handler>(files: { path: string; marks: Mark<Handle
   return files.flatMap(({ path: file, marks }) =>
     marks.flatMap((mark) => {
       if (mark.is !== "route") return [];
-      const { method, path, line, handler } = mark;
+      const { method, path, line, endLine, handler } = mark;
       return prefixesOf(canonical(mark.router), mark.isTentative).map((prefix) => ({
         file,
         method: method.toUpperCase(),
         path: joinUrl(prefix, path),
         line,
+        endLine,
         handler,
       }));
     }),

@@ -15,7 +15,7 @@ function chainOf(view: FileView, site: Site): Site[] {
 
 function find(view: FileView): Mark[] {
   const { ev, file } = view;
-  if (!file.facts.callEnds) return [];
+  if (!file.facts.callEnds || !view.sites.some(({ receiver }) => file.expr(receiver)[1] === "Route")) return [];
   const marks: Mark[] = [];
   walkBlocks(
     view.sites,
@@ -37,6 +37,7 @@ function find(view: FileView): Mark[] {
           method,
           path: joinUrl(base, first, path),
           line: site.line,
+          endLine: site.endLine,
           handler,
         });
       };

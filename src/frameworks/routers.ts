@@ -99,6 +99,7 @@ class RouterReader {
           method,
           path: endpoint.path ?? "",
           line: site.line,
+          endLine: site.endLine,
           handler,
         });
       }

@@ -26,7 +26,7 @@ export interface Site {
   args: ExprId[];
   named: ExprId[];
   line: number;
-  /** Known only in files of routes. */
+  /** Known only for calls that may declare routes. */
   endLine: number;
   /** The symbol that holds the call, or that the decorator decorates. */
   source: number;

@@ -194,7 +194,7 @@ export interface FileFacts {
   published: [name: string, ...decls: DeclId[]][];
   /** Whether a string literal looks like the path of a URL. */
   hasPaths?: boolean;
-  /** In a file of routes: for each line, where the longest call that starts on it ends. */
+  /** For each line, where the longest call that starts on it ends, of those that may declare routes. */
   callEnds?: Record<number, number>;
   /** What module lookup needs from a manifest, in a shape that its language defines. */
   manifest?: unknown;

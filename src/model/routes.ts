@@ -13,6 +13,8 @@ export interface RouteMark<Handler = SymbolPlace> {
   method: string;
   path: string;
   line: number;
+  /** Where a handler that is written in place ends. */
+  endLine?: number;
   handler: Handler | undefined;
 }
 

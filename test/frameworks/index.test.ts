@@ -30,3 +30,19 @@ test("a route leads to its handler, and follows a change of prefix in another fi
   project.cli("sync");
   expect(routes()).toEqual([]);
 });
+
+test("a route whose handler is written in place reaches what that calls, and nothing else", async () => {
+  const routes = ['app.get("/a", () => {', "  place();", "});", 'app.get("/b", () => 1);'];
+  await using project = new TestProject({
+    "app.ts": [
+      'import express from "express";',
+      'import { place } from "./place";',
+      "const app = express();",
+      ...routes,
+    ].join("\n"),
+    "place.ts": FILES["place.ts"],
+  });
+  const impact = await project.ask("impact", { symbol: "place", depth: 1 });
+  expect(impact).toContain("GET /a");
+  expect(impact).not.toContain("GET /b");
+});

@@ -255,7 +255,10 @@ export abstract class Walker {
   ): ExprId {
     const call = this.callWithoutUse(op, callee, args, types, lower);
     this.use("calls", call, at);
-    if (this.keepsText) {
+    const takesPath =
+      args.length > 1 &&
+      this.expressions.draft(this.expressions.draft(call)[3 + types.length] as ExprId)[0] === Op.Text;
+    if (this.keepsText || takesPath) {
       const line = this.tree.line(at);
       this.callEnds ??= {};
       this.callEnds[line] = Math.max(this.callEnds[line] ?? 0, this.tree.endLine(args.at(-1) ?? at));
