@@ -129,3 +129,17 @@ test("the SBOM and the VEX pass CycloneDX's validator", async () => {
     ...Array(4).fill("in_triage"),
   ]);
 });
+
+test("a route is the entry point, for reachability and for affected", async () => {
+  const app =
+    'import express from "express";\nimport merge from "deep/merge";\nconst app = express();\nfunction save(body) {\n  return merge(body);\n}\nfunction create(req) { return save(req.body); }\napp.post("/orders", create);\n';
+  await using p = new TestProject(
+    { "package.json": json({ dependencies: { deep: "1.0.0" } }), "app.js": app },
+    { config },
+  );
+  expect(p.cli("reachability", "deep")).toMatch(
+    /from a route:\n +app.js:8 POST \/orders -> create\n.*create -> save\n.*save -> deep\/merge/,
+  );
+  expect(p.json("affected", "app.js:5").routes.map(({ name }) => name)).toEqual(["POST /orders"]);
+  expect(p.json("dead-code", "--confidence", "unsure").items).toEqual([]);
+});

@@ -56,11 +56,19 @@ async function consultLocal(
   context: ToolContext,
   path: string,
   dependencies: Dependency[],
+  asking: Asking,
 ): Promise<Consulted & { advisories: Advisory[] }> {
   const wanted = new Set(dependencies.map(packageKey));
-  let files: string[];
+  const subject = String(Bun.hash([path, ...wanted].join("\n")));
+  const stored = load(context.workspace.db, "local");
+  let local = stored;
   try {
-    files = advisoryFiles(locate(context, path));
+    // Listing a large folder takes too long for an answer about code.
+    if (asking !== "never" || !local?.stamp.startsWith(subject)) {
+      const files = advisoryFiles(locate(context, path));
+      const stamp = `${subject} ${stampOf(files)}`;
+      if (local?.stamp !== stamp) local = { stamp, ...(await readAdvisories(files, wanted)) };
+    }
   } catch (error) {
     const why = codeOf(error) === "ENOENT" ? `${path} does not exist` : messageOf(error);
     return {
@@ -70,9 +78,6 @@ async function consultLocal(
       gaps: [{ kind: "no-data", message: `securityAdvisoryPath: ${why}.` }],
     };
   }
-  const stamp = `${stampOf(files)} ${Bun.hash([...wanted].join("\n"))}`;
-  const stored = load(context.workspace.db, "local");
-  const local = stored?.stamp === stamp ? stored : { stamp, ...(await readAdvisories(files, wanted)) };
   if (local !== stored) await context.workspace.write((db) => save(db, "local", local));
 
   const gaps = [...new Set(dependencies.map(({ ecosystem }) => ecosystem))].flatMap((ecosystem): Gap[] => {
@@ -138,7 +143,7 @@ export async function assess(context: ToolContext, asking: Asking): Promise<Asse
   const { dependencies, gaps: ownGaps } = inventoryIn(context);
   const pinned = dependencies.filter(({ version }) => version !== null);
   const path = advisoryPathOf(context);
-  const local = path ? await consultLocal(context, path, dependencies) : undefined;
+  const local = path ? await consultLocal(context, path, dependencies, asking) : undefined;
   const api = mayUseNetwork(context) ? await consultApi(context, pinned, asking) : undefined;
   const consulted = [local, api].filter((one) => one !== undefined);
   const { findings, gaps: doubts } = findingsOf(dependencies, local?.advisories ?? [], api?.answers);

@@ -57,7 +57,9 @@ function evidenceFor(db: Database, sites: Site[]): Evidence | undefined {
   for (const [key, { site }] of steps) {
     const node = nodeByKey(db, key);
     const entry = node ? entryKindOf(db, node) : null;
-    const rank = entry ? Math.max(1, ENTRIES.indexOf(entry)) : ENTRIES.length;
+    // An example's `main` says less about the product than one of its exports.
+    const lowest = node && roleOf(node.path) === "product" ? 1 : ENTRIES.length - 1;
+    const rank = entry ? Math.max(lowest, ENTRIES.indexOf(entry)) : ENTRIES.length;
     if (!best || rank < best.rank) best = { key, entry, rank };
     if (rank === 1) break;
     if (!node || roleOf(node.path) === "test") continue;
@@ -141,8 +143,10 @@ export class Reach {
   /** From the nearest dependent that the code uses, else from the nearest direct one. */
   private chainTo(dependency: Dependency): Dependency[] {
     const below = new Map<Dependency, Dependency | undefined>([[dependency, undefined]]);
-    for (const one of below.keys())
-      for (const parent of this.neededBy.get(one.ref) ?? []) below.getOrInsert(parent, one);
+    for (const one of below.keys()) {
+      for (const parent of this.neededBy.get(one.ref) ?? [])
+        if (dependency.dev || !parent.dev) below.getOrInsert(parent, one);
+    }
     const chain: Dependency[] = [];
     const top = below.keys().find(({ ref }) => this.usage.has(ref)) ?? below.keys().find(({ direct }) => direct);
     for (let one = top; one; one = below.get(one)) chain.push(one);

@@ -1,3 +1,4 @@
+import { shorten } from "../../code/api.ts";
 import { dig, type Table, table, tables, text, texts } from "../loose.ts";
 import { type Dependency, packageKey } from "../model.ts";
 import { COMPARE, type Compare, compareSemver } from "./versions.ts";
@@ -54,10 +55,13 @@ export function advisoryOf(value: unknown): Advisory {
     aliases: texts(record.aliases),
     modified: text(record.modified),
     withdrawn: Boolean(record.withdrawn),
-    summary: (text(record.summary) || text(record.details))
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim()
-      .replace(/(?<=^.{200}).+/u, "…"),
+    summary: shorten(
+      (text(record.summary) || text(record.details))
+        .slice(0, 400)
+        .replace(/[\s\p{Cc}]+/gu, " ")
+        .trim(),
+      200,
+    ),
     vectors: [record, ...affected].flatMap(({ severity }) => tables(severity)).map(({ score }) => text(score)),
     label: text(dig(record, "database_specific", "severity")),
     affected: affected.map((one) => ({

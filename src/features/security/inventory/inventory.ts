@@ -39,17 +39,21 @@ function lockedFinder(lock: Parsed): (wanted: Entry, isOwn: boolean) => Entry[] 
   };
 }
 
-/** The line on which each name first stands. */
-function lineFinder(text: string): (name: string) => number {
+/** The first line with an entry's `name@version`, else with its name. */
+function lineFinder(text: string): (entry: Entry) => number {
   const lines = new Map<string, number>();
   text.split("\n").forEach((line, i) => {
-    for (const word of line
+    for (const [release, name = ""] of line
       .slice(0, 200)
       .toLowerCase()
-      .match(/@?[a-z\d][\w./-]*/g) ?? [])
-      lines.getOrInsert(word, i + 1);
+      .matchAll(/(@?[a-z\d][\w./-]*)(?:@[\w.-]+)?/g)) {
+      for (const word of [release, name]) lines.getOrInsert(word, i + 1);
+    }
   });
-  return (name) => lines.get(name.toLowerCase().replace(/.*:/, "")) ?? lines.get(`node_modules/${name}`) ?? 1;
+  return ({ name, version, keys }) =>
+    [`${name}@${version}`, keys?.[0] ?? "", name.replace(/.*:/, "")]
+      .map((word) => lines.get(word.toLowerCase()))
+      .find(Boolean) ?? 1;
 }
 
 /** `asked` holds the entries that the project wants itself, each with whether only for development. */
@@ -85,7 +89,7 @@ function dependenciesOf(file: Parsed, asked: Map<Entry, boolean>): Dependency[] 
       version: version || null,
       ...(!version && { requirement: withoutCredentials(requirement ?? "") }),
       file: file.path,
-      line: lineOf(name),
+      line: lineOf(copies[0] as Entry),
       direct: copies.some((entry) => entry.direct ?? (file.format.role !== "lock" || asked.has(entry))),
       dev: copies.every((entry) => entry.dev ?? !ships.has(entry)),
       needs: [...new Set(copies.flatMap(needsOf).map(refOf))].filter((other) => other !== ref),
@@ -152,8 +156,8 @@ export function inventoryOf(paths: readonly string[], read: Source["read"]): Inv
       return found.length === 0 && !isSibling && !pinnedBeside.has(`${folderOf(manifest.path)} ${name}`);
     });
     if (manifest.entries.length === 0) continue;
-    const why = nearest[0] ? `has packages that ${nearest[0].file.path} lacks` : "has no lockfile";
-    gaps.push({ kind: "partial", message: `${manifest.path} ${why}, so their own dependencies are not listed.` });
+    const why = nearest[0] ? `has packages that ${nearest[0].file.path} lacks` : "has packages but no lockfile";
+    gaps.push({ kind: "partial", message: `${manifest.path} ${why}, so what they need in turn is not listed.` });
   }
   return {
     dependencies: [

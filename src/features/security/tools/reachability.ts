@@ -23,7 +23,9 @@ export default defineTool({
     const target = args.target.trim();
     const assessment = await assess(context, "stale");
     const { dependencies, findings, gaps } = assessment;
-    const named = dependencies.filter((dependency) => isNamed(dependency, target));
+    const named = dependencies
+      .filter((dependency) => isNamed(dependency, target))
+      .sort((a, b) => Number(a.dev) - Number(b.dev) || Number(b.direct) - Number(a.direct));
     const matching = findings.filter(
       ({ id, aliases, dependency }) =>
         named.includes(dependency) || [id, ...aliases].some((name) => name.toLowerCase() === target.toLowerCase()),
