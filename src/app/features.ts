@@ -5,6 +5,7 @@ import data from "../features/data/index.ts";
 import docs from "../features/docs/index.ts";
 import { memory, watchmen } from "../features/memory/index.ts";
 import security from "../features/security/index.ts";
+import repositories from "../features/repositories/index.ts";
 import semantic from "../features/semantic/index.ts";
 import type { Feature } from "../tool/feature.ts";
 import project from "./commands/index.ts";
@@ -24,6 +25,7 @@ export const FEATURES: readonly Feature[] = [
   data,
   memory,
   watchmen,
+  repositories,
   project,
   install,
 ];

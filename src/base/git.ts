@@ -53,9 +53,9 @@ export function runGit(cwd: string, args: readonly string[], input?: string): Gi
 }
 
 /** Like `runGit`, but the caller goes on while git works. */
-export async function startGit(cwd: string, args: readonly string[]): Promise<GitResult> {
+export async function startGit(cwd: string, args: readonly string[], timeout?: number): Promise<GitResult> {
   try {
-    const child = Bun.spawn(commandOf(args), { cwd, env: environment(), stdin: "ignore", stderr: "pipe" });
+    const child = Bun.spawn(commandOf(args), { cwd, env: environment(), stdin: "ignore", stderr: "pipe", timeout });
     const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
     return { status, stdout, stderr };
   } catch {

@@ -16,6 +16,8 @@ import type { Session } from "../../tool/session.ts";
 import { describeProgress } from "../barrier.ts";
 import { type ToolService, UnknownToolError } from "./tool-service.ts";
 
+export type Tools = Pick<ToolService, "instructions" | "listedNames" | "list" | "call">;
+
 const PROGRESS_INTERVAL_MS = 200;
 
 export const stdioTransport = (): Transport => new StdioServerTransport();
@@ -45,7 +47,7 @@ export class Connection {
   private listed?: string;
 
   constructor(
-    private readonly tools: ToolService,
+    private readonly tools: Tools,
     session: Session,
     log: (line: string) => void,
   ) {
@@ -103,5 +105,17 @@ export class Connection {
   private track<T>(call: Promise<T>): Promise<T> {
     this.calls.add(call);
     return call.finally(() => this.calls.delete(call));
+  }
+}
+
+/** Answers one POST of Streamable HTTP, and keeps nothing of it. The transport loads only for a server that needs it. */
+export async function answerOverHttp(connection: Connection, request: Request, parsedBody: unknown): Promise<Response> {
+  const http = await import("@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js");
+  const transport = new http.WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await connection.connect(transport);
+  try {
+    return await transport.handleRequest(request, { parsedBody });
+  } finally {
+    await connection.close();
   }
 }

@@ -35,6 +35,7 @@ export interface FirstPass {
   mainFiles: number;
   files: Map<number, Candidate>;
   shortlist: number[];
+  onlyFiles?: ReadonlySet<number>;
 }
 
 const LENGTHS = Array.from({ length: 256 }, (_, traits) => lengthOfTraits(traits));
@@ -43,7 +44,7 @@ const MAIN_ROLE_SHARE = 0.8;
 
 export const roleFactor = (task: Task, role: FileRole): number => (task.roles.includes(role) ? 1 : ROLE_FACTORS[role]);
 
-export function firstPass(db: Database, task: Task): FirstPass {
+export function firstPass(db: Database, task: Task, onlyFiles?: ReadonlySet<number>): FirstPass {
   const totals = readTotals(db).filter(({ files }) => files > 0);
   const main = totals.find(({ role }) => role === "product") ?? totals.toSorted((a, b) => b.files - a.files)[0];
   const mainFiles = main?.files ?? 1;
@@ -106,6 +107,7 @@ export function firstPass(db: Database, task: Task): FirstPass {
   const best = (isWanted: boolean, most: number): number[] => {
     const scored: [number, number][] = [];
     for (const { fileId, role, text, name, path } of files.values()) {
+      if (onlyFiles && !onlyFiles.has(fileId)) continue;
       const factor = roleFactor(task, role);
       if ((factor === 1 || role === main?.role) === isWanted) scored.push([fileId, factor * (text + name / 2 + path)]);
     }
@@ -120,6 +122,7 @@ export function firstPass(db: Database, task: Task): FirstPass {
       (term) =>
         !worthOf(term) && !substituted.has(term.written) && (term.kind === "word" || term.kind === "identifier"),
     ),
+    onlyFiles,
     rarest: rarity(1, 1),
     scale: Math.sqrt(
       Math.max(

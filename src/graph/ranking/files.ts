@@ -90,6 +90,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
   const scoreFolder = createNameScorer(pass.terms, "path");
 
   const files = [...fileIds].flatMap((fileId): RankedFile[] => {
+    if (pass.onlyFiles && !pass.onlyFiles.has(fileId)) return [];
     const path = pathOfFile(db, fileId);
     const evidence = examine(fileId);
     if (path === undefined || evidence.units.length === 0) return [];

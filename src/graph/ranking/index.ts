@@ -27,6 +27,8 @@ export interface RankOptions {
   /** Symbols that another signal proposes, best first, with scores from 0 to 1. */
   hits?: readonly { key: number; score: number }[];
   useHistory?: boolean;
+  /** Ids of the files that may be ranked. By default all. */
+  onlyFiles?: ReadonlySet<number>;
 }
 
 /** A match is weak if the best files each hold less than this share of the task's worth. */
@@ -61,9 +63,13 @@ function qualityOf(files: RankedFile[], inquiry: Inquiry): MatchQuality {
   return files.slice(0, 3).some(isSupported) ? "good" : "weak";
 }
 
-export function rankTask(db: Database, text: string, { hits = [], useHistory = true }: RankOptions = {}): TaskRanking {
+export function rankTask(
+  db: Database,
+  text: string,
+  { hits = [], useHistory = true, onlyFiles }: RankOptions = {},
+): TaskRanking {
   const task = parseTask(text);
-  const pass = firstPass(db, task);
+  const pass = firstPass(db, task, onlyFiles);
   const meanings = new Map<number, number>();
   for (const { key, score } of hits) meanings.set(key, Math.max(score, meanings.get(key) ?? 0));
   const inquiry = { task, pass, clues: cluesOf(db, task), meanings, useHistory };

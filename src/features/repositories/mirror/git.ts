@@ -1,0 +1,85 @@
+// Our own clone of a repository, and the checkouts that borrow its objects.
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { UsageError, UserError } from "../../../base/errors.ts";
+import { startGit } from "../../../base/git.ts";
+import { type Registration, withoutCredentials } from "../registry/registrations.ts";
+import { branchKey, repositoryFolder } from "./state.ts";
+
+const GIT_TIMEOUT_MS = 30 * 60_000;
+
+const settings = (...all: string[]): string[] => all.flatMap((setting) => ["-c", setting]);
+
+/** A stalled download ends after a minute. Housekeeping runs within the lock, not behind it. */
+const FETCHING = settings(
+  ...["file", "https", "http", "ssh", "git"].map((protocol) => `protocol.${protocol}.allow=always`),
+  "http.lowSpeedLimit=1",
+  "http.lowSpeedTime=60",
+  "gc.autoDetach=false",
+  "maintenance.autoDetach=false",
+);
+/** A link becomes a small file that holds its target, so nothing leads out of a checkout. */
+const CHECKING_OUT = settings("core.symlinks=false", "core.sparseCheckout=false", "submodule.recurse=false");
+
+async function run(cwd: string, args: readonly string[]): Promise<string> {
+  const { status, stdout, stderr } = await startGit(cwd, args, GIT_TIMEOUT_MS);
+  if (status === 0) return stdout.trim();
+  const lines = stderr.trim().split("\n");
+  const cause = lines.find((line) => /^(?:fatal|error):/.test(line)) ?? lines[0];
+  throw new UserError(withoutCredentials(cause?.replace(/^\w+: |\.$/g, "") || "git was stopped"));
+}
+
+/** A URL as it is, and a path made absolute. */
+export function sourceOf(typed: string): string {
+  if (/^(?:https?|ssh|git|file):\/\/[^-\s]\S*$/.test(typed)) return typed;
+  if (existsSync(typed)) return resolve(typed);
+  if (/^(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|\/\/)\S+$/.test(typed)) return typed;
+  throw new UsageError(`${withoutCredentials(typed)} is neither a git URL nor an existing path.`);
+}
+
+/** `main` if the source has it, else the branch that its HEAD names. */
+export async function usualBranchOf(cwd: string, source: string): Promise<string | undefined> {
+  const refs = await run(cwd, [
+    ...FETCHING,
+    "ls-remote",
+    "--symref",
+    "--",
+    source,
+    "HEAD",
+    "refs/heads/main",
+    "refs/heads/master",
+  ]);
+  if (/\trefs\/heads\/main$/m.test(refs)) return "main";
+  return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(refs)?.[1] ?? /\trefs\/heads\/(master)$/m.exec(refs)?.[1];
+}
+
+const cloneOf = (branch: Registration): string => join(repositoryFolder(branch), "clone.git");
+const refOf = (branch: Registration): string => `refs/heads/${branchKey(branch)}`;
+
+/** Returns the branch's newest commit. Call it with the repository's lock held. */
+export async function fetchBranch(branch: Registration): Promise<string> {
+  const clone = cloneOf(branch);
+  mkdirSync(clone, { recursive: true });
+  const git = (...args: string[]): Promise<string> => run(clone, ["--git-dir=.", ...args]);
+  if (!existsSync(join(clone, "objects"))) await git("init", "--quiet", "--bare", "--template=");
+  // Left by a process that was killed.
+  for (const stale of [`${refOf(branch)}.lock`, "shallow.lock"]) rmSync(join(clone, stale), { force: true });
+  const options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow"];
+  await git(...FETCHING, "fetch", ...options, "--", branch.source, `+refs/heads/${branch.branch}:${refOf(branch)}`);
+  return git("rev-parse", "--verify", `${refOf(branch)}^{commit}`);
+}
+
+/** Makes `tree` equal to a commit, and rewrites only the files that differ. */
+export async function checkOut(branch: Registration, tree: string, commit: string): Promise<void> {
+  const own = join(tree, ".git");
+  mkdirSync(tree, { recursive: true });
+  if (!readdirSync(tree).includes(".git")) await run(tree, ["init", "--quiet", "--template="]);
+  for (const folder of ["info", "objects/info"]) mkdirSync(join(own, folder), { recursive: true });
+  writeFileSync(join(own, "objects/info/alternates"), relative(join(own, "objects"), join(cloneOf(branch), "objects")));
+  // Overrules the repository's own attributes, which could start a filter.
+  writeFileSync(join(own, "info/attributes"), "* -filter -text -ident -working-tree-encoding\n");
+  const shallow = Bun.file(join(cloneOf(branch), "shallow"));
+  if (await shallow.exists()) await Bun.write(join(own, "shallow"), shallow);
+  await run(tree, ["--git-dir=.git", ...CHECKING_OUT, "read-tree", "--reset", "-u", commit]);
+  writeFileSync(join(own, "HEAD"), `${commit}\n`);
+}

@@ -1,0 +1,58 @@
+import type { Database } from "bun:sqlite";
+import { param } from "../../../tool/index.ts";
+
+export const FILE_FILTERS = {
+  language_filter: param
+    .string("Only files of this language, in lower case, such as python.", { allowEmpty: true, maxLength: 100 })
+    .where((name) => (name === name.toLowerCase() ? undefined : `must be in lower case: ${name.toLowerCase()}`))
+    .default(""),
+  path_filter: param
+    .string("Only this folder, file or glob.", { allowEmpty: true, maxLength: 300 })
+    .where((glob) => (glob.split(/[*{]/).length > 12 ? "has too many wildcards" : undefined))
+    .default(""),
+};
+
+export interface FileFilters {
+  language_filter: string;
+  path_filter: string;
+}
+
+/** Where GitHub's name for a language is not the index's. */
+// biome-ignore format: a table
+const ALIASES = new Map(Object.entries({
+  "c++": "cpp", "c#": "csharp", "objective-c": "objc", shell: "bash", tsx: "typescript", jsx: "javascript", golang: "go", terraform: "hcl",
+}));
+
+export interface FileRow {
+  id: number;
+  path: string;
+  language: string;
+  /** Whether its text can be read. */
+  hasText: number;
+}
+
+export const languageNamed = (typed: string): string => ALIASES.get(typed) ?? typed;
+
+/** Sorted by path. */
+export function filesOf(db: Database, { language_filter, path_filter }: FileFilters): FileRow[] {
+  const files = db
+    .query<FileRow, [string]>(
+      "SELECT id, path, language, hash IS NOT NULL AND skipped IS NOT 'binary' AS hasText FROM files WHERE ?1 IN ('', language) ORDER BY path",
+    )
+    .all(languageNamed(language_filter));
+  const wanted = path_filter.replace(/^\.?\/|\/$/g, "");
+  if (!wanted) return files;
+  const glob = new Bun.Glob(wanted.includes("/") ? wanted : `**/${wanted}`);
+  return files.filter(({ path }) => path.startsWith(`${wanted}/`) || path === wanted || glob.match(path));
+}
+
+/** Undefined when nothing is filtered out. */
+export const fileIdsOf = (db: Database, filters: FileFilters): Set<number> | undefined =>
+  filters.language_filter || filters.path_filter ? new Set(filesOf(db, filters).map(({ id }) => id)) : undefined;
+
+/** Tells a misspelt filter from a search that found nothing. */
+export function filterNote(db: Database, filters: FileFilters): string | undefined {
+  if (fileIdsOf(db, filters)?.size !== 0) return undefined;
+  const languages = db.query("SELECT language FROM files GROUP BY 1 ORDER BY count(*) DESC LIMIT 30").values().flat();
+  return `No file passes the filters. The languages here: ${languages.join(", ")}.`;
+}

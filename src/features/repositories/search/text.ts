@@ -1,0 +1,84 @@
+import { messageOf, UsageError } from "../../../base/errors.ts";
+import type { View } from "../view.ts";
+import { type FileFilters, filesOf } from "./filters.ts";
+import type { Parts } from "./span.ts";
+
+/** Given a text, a function that finds the first match at or after a position; -1 if there is none. */
+export type Finder = (text: string) => (from: number) => number;
+
+const SHOWN_BEFORE = 80;
+const SHOWN = 240;
+
+/** Regular expressions run on RE2, whose time is linear in the text whatever the pattern. */
+export async function finderOf(pattern: string, { regex = false, case_sensitive = false }): Promise<Finder> {
+  if (!regex) {
+    const literal = new RegExp(RegExp.escape(pattern), case_sensitive ? "g" : "gi");
+    return (text) => (from) => {
+      literal.lastIndex = from;
+      return literal.exec(text)?.index ?? -1;
+    };
+  }
+  const { RE2JS } = await import("re2js");
+  try {
+    const compiled = RE2JS.compile(pattern, RE2JS.MULTILINE | (case_sensitive ? 0 : RE2JS.CASE_INSENSITIVE));
+    return (text) => {
+      const matcher = compiled.test(text) ? compiled.matcher(text) : undefined;
+      return (from) => (matcher?.find(from) ? matcher.start() : -1);
+    };
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}. The syntax is RE2's, which has no backreferences or lookaround.`);
+  }
+}
+
+/** Each line on which a match starts. */
+function matchingLines(text: string, finder: Finder): { line: number; text: string }[] {
+  const find = finder(text);
+  const lines = [];
+  let [line, start] = [1, 0];
+  for (let at = find(0); at !== -1 && at < text.length; at = start < text.length ? find(start) : -1) {
+    let end = text.indexOf("\n", start);
+    for (; end !== -1 && end < at; end = text.indexOf("\n", start)) [line, start] = [line + 1, end + 1];
+    if (end === -1) end = text.length;
+    const from = end - start > SHOWN ? Math.max(start, at - SHOWN_BEFORE) : start;
+    lines.push({
+      line,
+      text: text
+        .slice(from, Math.min(end, from + SHOWN))
+        .trim()
+        .toWellFormed(),
+    });
+    [line, start] = [line + 1, end + 1];
+  }
+  return lines;
+}
+
+export interface LineMatch {
+  file_path: string;
+  line: number;
+  text: string;
+  language: string;
+}
+
+export function contentParts(
+  { db, read }: View,
+  filters: FileFilters,
+  finder: Finder,
+  notes: Set<string>,
+): (() => LineMatch[])[] {
+  const large = db.query("SELECT count(*) FROM files WHERE skipped = 'too large'").values()[0]?.[0];
+  if (large) notes.add("Files over maxFileSize were not searched.");
+  return filesOf(db, filters)
+    .filter(({ hasText }) => hasText)
+    .map(
+      ({ path, language }) =>
+        () =>
+          matchingLines(read(path), finder).map((match) => ({ file_path: path, ...match, language })),
+    );
+}
+
+export const pathParts = ({ db }: View, filters: FileFilters, finder: Finder): Parts =>
+  filesOf(db, filters).map(
+    ({ path, language }) =>
+      () =>
+        finder(path)(0) < 0 ? [] : [{ file_path: path, language }],
+  );

@@ -1,0 +1,60 @@
+import type { Database } from "bun:sqlite";
+import {
+  calleesOf,
+  callersOf,
+  edgesInto,
+  type GraphNode,
+  liftMinor,
+  nodeByKey,
+  productFirst,
+} from "../../../graph/index.ts";
+import { symbolOf } from "../envelope.ts";
+
+/** The other end of an edge. `lines` are in the file of the one that uses. */
+export interface Use {
+  node: GraphNode;
+  relation: string;
+  /** `dispatch` goes through a base member, and `possible` is a call of the name on a receiver of unknown type. */
+  certainty: "resolved" | "dispatch" | "possible";
+  lines: number[];
+}
+
+export function callersOfNode(db: Database, target: GraphNode): Use[] {
+  const callers = callersOf(db, target, Infinity);
+  return (["resolved", "dispatch", "possible"] as const).flatMap((certainty) =>
+    callers[certainty].items.map(({ node, kind, lines }) => ({ node, relation: kind, certainty, lines })),
+  );
+}
+
+export const calleesOfNode = (db: Database, source: GraphNode): Use[] =>
+  calleesOf(db, source, Infinity).resolved.items.map(({ node, kind, lines }) => ({
+    node,
+    relation: kind,
+    certainty: "resolved",
+    lines,
+  }));
+
+/** Callers first, then every other use. */
+export function referencesOfNode(db: Database, target: GraphNode): Use[] {
+  const others = edgesInto(db, target.key, [
+    "references",
+    "imports",
+    "extends",
+    "implements",
+    "overrides",
+    "type_of",
+    "returns",
+  ]).flatMap(({ source, kind, lines }): Use[] => {
+    const node = nodeByKey(db, source);
+    return node ? [{ node: liftMinor(db, node), relation: kind, certainty: "resolved", lines }] : [];
+  });
+  return [...callersOfNode(db, target), ...others.sort((a, b) => productFirst(a.node, b.node))];
+}
+
+export const describeUse = ({ node, lines, ...how }: Use, target: GraphNode) => ({
+  ...symbolOf(node),
+  signature: undefined,
+  ...how,
+  lines: lines.slice(0, 50),
+  target: target.qualifiedName,
+});
