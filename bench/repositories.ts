@@ -25,22 +25,45 @@ try {
     git("update-ref", "refs/heads/main", `${newest}~${COMMITS_BEHIND}`);
     const before = megabytes();
     const added = kirograph("repo", "add", repository, "--from", path, "--json");
-    const sizes = [repository, JSON.parse(added.stdout).parsed, added.cpuMilliseconds / 1000, added.peakMegabytes, megabytes() - before];
-    return { repository, git, newest, sizes, subjects: git("log", `-${QUERIES_PER_REPOSITORY}`, "--format=%s", newest).split("\n") };
+    const sizes = [
+      repository,
+      JSON.parse(added.stdout).parsed,
+      added.cpuMilliseconds / 1000,
+      added.peakMegabytes,
+      megabytes() - before,
+    ];
+    return {
+      repository,
+      git,
+      newest,
+      sizes,
+      subjects: git("log", `-${QUERIES_PER_REPOSITORY}`, "--format=%s", newest).split("\n"),
+    };
   });
-  printTable(["repository", "files", "first index, CPU s", "peak MiB", "disk MiB"], sources.map(({ sizes }) => sizes));
+  printTable(
+    ["repository", "files", "first index, CPU s", "peak MiB", "disk MiB"],
+    sources.map(({ sizes }) => sizes),
+  );
   const idle = kirograph("repo", "update");
 
   const key = kirograph("key", "create", "--repository", "*").stdout.trim();
   await using server = await startServer({ outer, env }, "--rate-limit", "1000000", "--update-every", "1");
   const clients = await Promise.all(Array.from({ length: CLIENTS }, () => server.connect(key)));
+  const observer = await server.connect(key);
   const calls: [string, object][] = [];
   for (const { repository, subjects } of sources) {
-    const { results } = await envelopeOf(clients[0], "analyze_dependencies", { repository, analysis_type: "hotspots", limit: QUERIES_PER_REPOSITORY });
+    const { results } = await envelopeOf(observer, "analyze_dependencies", {
+      repository,
+      analysis_type: "hotspots",
+      limit: QUERIES_PER_REPOSITORY,
+    });
     subjects.forEach((query, index) => {
       const symbol = results[index % results.length].name;
       calls.push(["intelligent_search", { repository, query }], ["intelligent_search", { repository, query: symbol }]);
-      calls.push(["find_symbol", { repository, symbol }], ["text_pattern_search", { repository, query: symbol.split(".").at(-1) }]);
+      calls.push(
+        ["find_symbol", { repository, symbol }],
+        ["text_pattern_search", { repository, query: symbol.split(".").at(-1) }],
+      );
     });
   }
 
@@ -48,15 +71,17 @@ try {
   let [errors, next] = [0, 0];
   /** Every client asks again as soon as it has an answer. */
   const searchWhile = (goesOn: () => boolean) =>
-    Promise.all(clients.map(async (client) => {
-      while (goesOn()) {
-        const [tool, args] = calls[(next++ * 7919) % calls.length] as [string, object];
-        const started = performance.now();
-        const { status } = await envelopeOf(client, tool, args).catch(() => ({ status: "error" }));
-        times.push({ tool, milliseconds: performance.now() - started });
-        if (status !== "success") errors++;
-      }
-    }));
+    Promise.all(
+      clients.map(async (client) => {
+        while (goesOn()) {
+          const [tool, args] = calls[(next++ * 7919) % calls.length] as [string, object];
+          const started = performance.now();
+          const { status } = await envelopeOf(client, tool, args).catch(() => ({ status: "error" }));
+          times.push({ tool, milliseconds: performance.now() - started });
+          if (status !== "success") errors++;
+        }
+      }),
+    );
   await searchWhile(() => next < calls.length);
   times.length = 0;
 
@@ -66,23 +91,32 @@ try {
   const searching = searchWhile(() => isUpdating);
   while (isUpdating) {
     await Bun.sleep(500);
-    const listed = JSON.stringify(await envelopeOf(clients[0], "repository_context"));
+    const listed = JSON.stringify(await envelopeOf(observer, "repository_context"));
     isUpdating = !sources.every(({ newest }) => listed.includes(newest));
   }
   await searching;
   const seconds = (performance.now() - started) / 1000;
 
   const groups = [...Map.groupBy(times, ({ tool }) => tool), ["all", times] as const];
-  printTable(["tool", "calls", "median ms", "95th ms"], groups.map(([tool, own]) => {
-    const all = own.map(({ milliseconds }) => milliseconds);
-    return [tool, all.length, median(all), percentile(all, 0.95)];
-  }));
-  console.log(`\n${errors} errors; ${(times.length / seconds).toFixed(0)} calls a second; the update took ${seconds.toFixed(0)} s.`);
-  console.log(`Disk with both slots: ${megabytes().toFixed(0)} MiB. A round without changes: ${idle.milliseconds.toFixed(0)} ms.`);
+  printTable(
+    ["tool", "calls", "median ms", "95th ms"],
+    groups.map(([tool, own]) => {
+      const all = own.map(({ milliseconds }) => milliseconds);
+      return [tool, all.length, median(all), percentile(all, 0.95)];
+    }),
+  );
+  console.log(
+    `\n${errors} errors; ${(times.length / seconds).toFixed(0)} calls a second; the update took ${seconds.toFixed(0)} s.`,
+  );
+  console.log(
+    `Disk with both slots: ${megabytes().toFixed(0)} MiB. A round without changes: ${idle.milliseconds.toFixed(0)} ms.`,
+  );
   if (process.platform === "linux") {
     const ticks = readFileSync(`/proc/${server.child.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, "utf8"))?.[1];
-    console.log(`Server: ${((10 * ((ticks[0] ?? 0) + (ticks[1] ?? 0))) / next).toFixed(1)} ms of CPU a call, ${(Number(peak) / 1024).toFixed(0)} MiB at its peak.`);
+    console.log(
+      `Server: ${((10 * ((ticks[0] ?? 0) + (ticks[1] ?? 0))) / next).toFixed(1)} ms of CPU a call, ${(Number(peak) / 1024).toFixed(0)} MiB at its peak.`,
+    );
   }
 } finally {
   rmSync(outer, { recursive: true, force: true });

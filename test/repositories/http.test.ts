@@ -4,7 +4,9 @@ import { TestProject } from "../support/project.ts";
 import { envelopeOf, SHOP, startServer, until } from "./support.ts";
 
 const shop = new TestProject(SHOP);
-const vault = new TestProject({ "src/tax.ts": "export function addTax() {}\nexport function classified() { addTax(); }\n" });
+const vault = new TestProject({
+  "src/tax.ts": "export function addTax() {}\nexport function classified() { addTax(); }\n",
+});
 const keyFor = (scopes, project = shop) => project.cli("key", "create", "--repository", scopes).trim();
 let server: Awaited<ReturnType<typeof startServer>>;
 
@@ -20,7 +22,7 @@ afterAll(async () => {
 });
 
 const CALLS = {
-  intelligent_search: { query: "addTax" },
+  intelligent_search: { query: "add tax" },
   semantic_search: { query: "add tax" },
   text_pattern_search: { query: "addTax" },
   structural_search: { kind: "function" },
@@ -38,27 +40,40 @@ test("only the eleven tools are there, without projectPath", async () => {
   expect(tools.map(({ name }) => name)).toEqual([...Object.keys(CALLS), "ask_maguyva"]);
   expect(JSON.stringify(tools)).not.toContain("projectPath");
   await expect(client.callTool({ name: "kirograph_exec", arguments: {} })).rejects.toThrow("Unknown tool");
-  expect((await envelopeOf(client, "get_file", { ...CALLS.get_file, projectPath: shop.root })).error).toContain("Unknown argument");
+  expect((await envelopeOf(client, "get_file", { ...CALLS.get_file, projectPath: shop.root })).error).toContain(
+    "Unknown argument",
+  );
   const listed = await envelopeOf(client, "repository_context");
-  expect(listed.repositories.map(({ repository }) => repository)).toEqual(["acme/shop:main", "acme/shop:hidden", "corp/vault:main"]);
+  expect(listed.repositories.map(({ repository }) => repository)).toEqual([
+    "acme/shop:main",
+    "acme/shop:hidden",
+    "corp/vault:main",
+  ]);
   expect((await envelopeOf(client, "get_file", CALLS.get_file)).error).toStartWith("Name a repository");
 });
 
 test.each(Object.entries(CALLS))("%s tells a key nothing of what is outside its scope", async (name, args) => {
   const [narrow, wide] = [await server.connect(keyFor("acme/shop:main")), await server.connect(keyFor("corp/*"))];
-  const answer = async (client, repository) => JSON.stringify({ ...(await envelopeOf(client, name, { ...args, repository })), timing_ms: 0 });
+  const answer = async (client, repository) =>
+    JSON.stringify({ ...(await envelopeOf(client, name, { ...args, repository })), timing_ms: 0 });
   expect(await answer(wide, "corp/vault")).toMatch(name === "repository_context" ? /"known"/ : /classified/);
   expect((await answer(narrow, "corp/vault")).replaceAll("vault", "void")).toBe(await answer(narrow, "corp/void"));
-  expect((await answer(narrow, "acme/shop:hidden")).replaceAll("hidden", "absent")).toBe(await answer(narrow, "acme/shop:absent"));
+  expect((await answer(narrow, "acme/shop:hidden")).replaceAll("hidden", "absent")).toBe(
+    await answer(narrow, "acme/shop:absent"),
+  );
   expect(await answer(narrow, undefined)).toContain('"status":"success"');
-  for (const repository of [undefined, "*", "acme/other"]) expect(await answer(narrow, repository)).not.toMatch(/vault|hidden|classified|kirograph-/);
+  for (const repository of [undefined, "*", "acme/other"])
+    expect(await answer(narrow, repository)).not.toMatch(/vault|hidden|classified|kirograph-/);
 });
 
 test("the list, set, the header and guidance keep to the scope too", async () => {
   const client = await server.connect(keyFor("acme/shop:main"), { "X-Repository": "corp/vault" });
-  for (const name of ["repository_context", "ask_maguyva"]) expect(JSON.stringify(await envelopeOf(client, name))).not.toMatch(/vault|hidden/);
+  for (const name of ["repository_context", "ask_maguyva"])
+    expect(JSON.stringify(await envelopeOf(client, name))).not.toMatch(/vault|hidden/);
   expect((await envelopeOf(client, "get_file", CALLS.get_file)).error).toContain("not found");
-  expect((await envelopeOf(client, "repository_context", { action: "set", repository: "corp/vault" })).status).toBe("error");
+  expect((await envelopeOf(client, "repository_context", { action: "set", repository: "corp/vault" })).status).toBe(
+    "error",
+  );
 });
 
 test("the header gives a default, and set replaces it for one connection", async () => {
@@ -71,7 +86,16 @@ test("the header gives a default, and set replaces it for one connection", async
 });
 
 const ping = (url, key, headers = {}, body = '{"jsonrpc":"2.0","id":1,"method":"ping"}') =>
-  fetch(url, { method: "POST", body, headers: { Authorization: `Bearer ${key}`, "Content-Type": "application/json", Accept: "application/json, text/event-stream", ...headers } });
+  fetch(url, {
+    method: "POST",
+    body,
+    headers: {
+      Authorization: `Bearer ${key}`,
+      "Content-Type": "application/json",
+      Accept: "application/json, text/event-stream",
+      ...headers,
+    },
+  });
 
 test("keys, origins and sizes are checked", async () => {
   const key = keyFor("*");
@@ -82,7 +106,8 @@ test("keys, origins and sizes are checked", async () => {
   expect(await status(`${key}0`)).toBe(401);
   expect(await status(key, {}, "{")).toBe(400);
   expect(await status(key, {}, " ".repeat(2 ** 20 + 1))).toBe(413);
-  for (const file of ["registry.db", "registry.db-wal"]) expect(shop.read(`../home/.kirograph/${file}`)).not.toContain(key.slice(-64));
+  for (const file of ["registry.db", "registry.db-wal"])
+    expect(shop.read(`../home/.kirograph/${file}`)).not.toContain(key.slice(-64));
   shop.cli("key", "revoke", shop.json("key", "list").at(-1).id);
   expect(await status(key)).toBe(401);
 });

@@ -13,7 +13,9 @@ test("branches and updates read only what differs, and leave the checkout alone"
   for (const [round, command] of [["add"], ["update"], ["update"], ["update"]].entries()) {
     project.write({ "src/new.ts": `export const round = ${round};\n` });
     project.commit();
-    expect([project.json("repo", ...command, "acme/shop:next")].flat()).toMatchObject([{ parsed: 1, commit: project.git("rev-parse", "HEAD").trim() }]);
+    expect([project.json("repo", ...command, "acme/shop:next")].flat()).toMatchObject([
+      { parsed: 1, commit: project.git("rev-parse", "HEAD").trim() },
+    ]);
   }
   expect(project.json("repo", "update").map(({ outcome }) => outcome)).toEqual(["unchanged", "unchanged"]);
   expect(project.git("status", "--porcelain", "--ignored")).toBe("");
@@ -32,15 +34,23 @@ test("a failed fetch keeps the last index and says so; a rewritten branch and a 
 
   renameSync(source.root, `${source.root}-away`);
   expect(project.run(["repo", "update"])).toMatchObject({ code: 1, stdout: expect.stringContaining("It stays at") });
-  expect((await call("repository_context", { action: "info" })).index_freshness).toMatchObject({ status: "unknown", indexed_commit_sha: page.indexed_commit_sha });
-  expect(await call("get_file", { file_path: "src/tax.ts" })).toMatchObject({ status: "success", index_freshness: { status: "unknown" } });
+  expect((await call("repository_context", { action: "info" })).index_freshness).toMatchObject({
+    status: "unknown",
+    indexed_commit_sha: page.indexed_commit_sha,
+  });
+  expect(await call("get_file", { file_path: "src/tax.ts" })).toMatchObject({
+    status: "success",
+    index_freshness: { status: "unknown" },
+  });
 
   renameSync(`${source.root}-away`, source.root);
   source.git("rm", "-q", "src/tax.ts");
   source.git("commit", "-q", "--amend", "-m", "rewritten");
   project.cli("repo", "update");
   expect((await call("get_file", { file_path: "src/tax.ts" })).error).toContain("File not found");
-  expect((await call("text_pattern_search", { query: "addTax", cursor: page.pagination.next_cursor })).error).toContain("has changed");
+  expect((await call("text_pattern_search", { query: "addTax", cursor: page.pagination.next_cursor })).error).toContain(
+    "has changed",
+  );
 
   project.remove(MIRRORS);
   expect((await call("repository_context", { action: "info" })).index_freshness.status).toBe("known");
@@ -51,7 +61,8 @@ test("names are never paths or options, and a failed add leaves nothing", async 
   for (const name of ["../x", "a/..", "a/b/c", "a/b:--upload-pack=x", "a/b:../c", "a/b:*", "a/b:", "local/x"]) {
     expect([name, project.run(["repo", "add", name, "--from", "."]).code]).toEqual([name, 2]);
   }
-  for (const from of ["--upload-pack=x", "ext::x", "missing"]) expect(project.run(["repo", "add", "a/b", `--from=${from}`]).code).toBe(2);
+  for (const from of ["--upload-pack=x", "ext::x", "missing"])
+    expect(project.run(["repo", "add", "a/b", `--from=${from}`]).code).toBe(2);
   expect(project.run(["repo", "add", "a/b:gone", "--from", "."]).stderr).toContain("couldn't find remote ref");
   expect(project.json("repo", "list")).toEqual([]);
 });

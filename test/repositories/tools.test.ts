@@ -4,7 +4,7 @@ import { TestProject } from "../support/project.ts";
 import { envelopeOf, SHOP } from "./support.ts";
 
 const files = { ...SHOP, "a.cob": "addTax\n", ".env": "TOKEN=hunter2\n", "many.txt": "needle\n".repeat(120) };
-const project = new TestProject(files, { config: { enableRepositories: true } });
+const project = new TestProject(files);
 const call = async (name, args) => envelopeOf(await project.client(), name, { repository: "acme/shop", ...args });
 const names = async (name, args) => (await call(name, args)).results.map((result) => result.name ?? result.file_path);
 
@@ -12,6 +12,7 @@ beforeAll(() => {
   project.write({ "../outside.txt": "private words" });
   symlinkSync(project.path("../outside.txt"), project.path("link.txt"));
   project.commit();
+  project.configure({ enableRepositories: true });
   project.git("branch", "feature/x");
   project.cli("repo", "add", "acme/shop", "--from", ".");
   project.cli("repo", "add", "ACME/shop:feature/x");
@@ -28,13 +29,20 @@ test("identifiers resolve without case, and never by likeness", async () => {
   expect(await resolved("acme/shop")).toEqual(["acme/shop:main", "defaulted"]);
   expect(await resolved("acme/shop:gone")).toEqual(["acme/shop:main", "fallback"]);
   expect(await resolved("acme/shpo")).toEqual(["local/project:main", "fallback"]);
-  expect(await call("get_file", { repository: "acme/shpo", file_path: "src/tax.ts" })).toMatchObject({ status: "error", error: expect.stringContaining("not found") });
+  expect(await call("get_file", { repository: "acme/shpo", file_path: "src/tax.ts" })).toMatchObject({
+    status: "error",
+    error: expect.stringContaining("not found"),
+  });
 });
 
 test("wrong arguments get the envelope too", async () => {
   const { text, isError } = await project.call("intelligent_search", { query: "x", language_filter: "Python" });
   expect(isError).toBe(true);
-  expect(JSON.parse(text)).toMatchObject({ status: "error", error: expect.stringContaining("lower case"), timing_ms: 0 });
+  expect(JSON.parse(text)).toMatchObject({
+    status: "error",
+    error: expect.stringContaining("lower case"),
+    timing_ms: 0,
+  });
 });
 
 test("the current project shows uncommitted changes, and set lasts for one connection", async () => {
@@ -63,23 +71,36 @@ test.each([
 
 test("semantic_search says that it had no embeddings, and boosts only when asked", async () => {
   const plain = await call("semantic_search", { query: "add tax", language_filter: "python" });
-  expect(plain).toMatchObject({ metadata: { embeddings_used: false }, applied_filters: { boost_by_importance: false } });
+  expect(plain).toMatchObject({
+    metadata: { embeddings_used: false },
+    applied_filters: { boost_by_importance: false },
+  });
   expect(new Set(plain.results.map(({ language }) => language))).toEqual(new Set(["python"]));
-  const boosted = await call("semantic_search", { query: "add tax", language_filter: "python", boost_by_importance: true });
+  const boosted = await call("semantic_search", {
+    query: "add tax",
+    language_filter: "python",
+    boost_by_importance: true,
+  });
   expect(boosted.results[0].score).toBeLessThan(plain.results[0].score);
 });
 
 test("cursors page through every match, across repositories, and fit one question only", async () => {
   const args = { query: "NEEDLE", repository: "*" };
   const pages = [await call("text_pattern_search", args)];
-  while (pages.at(-1).pagination.has_more) pages.push(await call("text_pattern_search", { ...args, cursor: pages.at(-1).pagination.next_cursor }));
+  while (pages.at(-1).pagination.has_more)
+    pages.push(await call("text_pattern_search", { ...args, cursor: pages.at(-1).pagination.next_cursor }));
   const places = pages.flatMap(({ results }) => results.map(({ repository, line }) => `${repository} ${line}`));
   expect([places.length, new Set(places).size]).toEqual([240, 240]);
-  expect((await call("text_pattern_search", { query: "other", cursor: pages[0].pagination.next_cursor })).error).toContain("cursor");
+  expect(
+    (await call("text_pattern_search", { query: "other", cursor: pages[0].pagination.next_cursor })).error,
+  ).toContain("cursor");
 });
 
 test("text search takes paths, languages without a grammar, and any RE2 pattern", async () => {
-  expect(await names("text_pattern_search", { query: "^src/.\\.ts$", regex: true, search_scope: "paths" })).toEqual(["src/a.ts", "src/b.ts"]);
+  expect(await names("text_pattern_search", { query: "^src/.\\.ts$", regex: true, search_scope: "paths" })).toEqual([
+    "src/a.ts",
+    "src/b.ts",
+  ]);
   expect(await names("text_pattern_search", { query: "addtax", language_filter: "cobol" })).toEqual(["a.cob"]);
   expect(await names("text_pattern_search", { query: "([\\w\\n]+)+!", regex: true })).toEqual([]);
   expect((await call("text_pattern_search", { query: "(a)\\1", regex: true })).error).toContain("RE2");
@@ -92,21 +113,35 @@ test("structural_search", async () => {
   expect(await names("structural_search", { base_class: "Error" })).toEqual([]);
   expect(await names("structural_search", { kind: "method", name: "t*" })).toEqual(["Cart.total"]);
   const query = '(call_expression function: (identifier) @f (#eq? @f "addTax"))';
-  expect((await call("structural_search", { query, language_filter: "typescript" })).results).toMatchObject([{ file_path: "src/cart.ts", line_start: 4 }]);
+  expect((await call("structural_search", { query, language_filter: "typescript" })).results).toMatchObject([
+    { file_path: "src/cart.ts", line_start: 4 },
+  ]);
   expect((await call("structural_search", { query: "(nope) @x", language_filter: "python" })).error).toContain("nope");
 });
 
 test("symbols, dependencies and analyses", async () => {
   const targets = ["src/tax.ts::addTax"];
-  expect((await call("find_symbol", { symbol: targets[0] })).results.slice(0, 2)).toMatchObject([{ type: "definition" }, { type: "reference", name: "Cart.total", lines: [4] }]);
+  expect((await call("find_symbol", { symbol: targets[0] })).results.slice(0, 2)).toMatchObject([
+    { type: "definition" },
+    { type: "reference", name: "Cart.total", lines: [4] },
+  ]);
   expect(await names("dependency_search", { targets })).toEqual(["Cart.total"]);
   expect(await names("dependency_search", { targets: ["Cart.total"], analysis_type: "callees" })).toEqual(["addTax"]);
   expect(await names("dependency_search", { targets, analysis_type: "importers" })).toEqual(["src/cart.ts"]);
-  expect((await call("dependency_search", { targets: ["src/cart.ts"], analysis_type: "imports" })).results).toMatchObject([{ imported_path: "src/tax.ts" }]);
-  expect((await call("dependency_search", { targets, analysis_type: "impact" })).summary.affected_files).toEqual(["src/cart.ts"]);
-  const { verification } = await call("dependency_search", { changed_paths: ["src/tax.ts", "gone.ts"], verify_after_edit: true });
+  expect(
+    (await call("dependency_search", { targets: ["src/cart.ts"], analysis_type: "imports" })).results,
+  ).toMatchObject([{ imported_path: "src/tax.ts" }]);
+  expect((await call("dependency_search", { targets, analysis_type: "impact" })).summary.affected_files).toEqual([
+    "src/cart.ts",
+  ]);
+  const { verification } = await call("dependency_search", {
+    changed_paths: ["src/tax.ts", "gone.ts"],
+    verify_after_edit: true,
+  });
   expect(verification).toMatchObject({ affected_files: ["src/cart.ts"], not_in_index: ["gone.ts"] });
-  expect((await call("analyze_dependencies", { analysis_type: "cycles" })).results).toMatchObject([{ files: ["src/a.ts", "src/b.ts"] }]);
+  expect((await call("analyze_dependencies", { analysis_type: "cycles" })).results).toMatchObject([
+    { files: ["src/a.ts", "src/b.ts"] },
+  ]);
   expect(await names("analyze_dependencies", { analysis_type: "dead_code" })).toContain("forgotten");
   expect(await names("analyze_dependencies", { analysis_type: "hotspots" })).toContain("addTax");
   expect((await call("analyze_dependencies", { analysis_type: "coupling" })).results[0]).toHaveProperty("instability");
@@ -120,9 +155,14 @@ test("get_task_context starts from its seeds, and scope decides on what is relat
 });
 
 test("get_file gives lines, and nothing from outside the commit", async () => {
-  expect(await call("get_file", { file_path: "src/tax.ts", line_start: 2, line_end: 3 })).toMatchObject({ content: "  return net * 1.2;\n}", total_lines: 4 });
+  expect(await call("get_file", { file_path: "src/tax.ts", line_start: 2, line_end: 3 })).toMatchObject({
+    content: "  return net * 1.2;\n}",
+    total_lines: 4,
+  });
   for (const file_path of ["link.txt", ".env", "../state.json", ".git/HEAD", project.path("../outside.txt")]) {
-    expect(JSON.stringify(await call("get_file", { file_path }))).not.toMatch(/private words|hunter2|served|"content":"[\da-f]{40}/);
+    expect(JSON.stringify(await call("get_file", { file_path }))).not.toMatch(
+      /private words|hunter2|served|"content":"[\da-f]{40}/,
+    );
   }
 });
 

@@ -1,4 +1,5 @@
 // How symbols appear in arguments, JSON and text.
-export * from "./symbols.ts";
+
 export { answerOf } from "./context-answer.ts";
 export { default as updateHistory } from "./history.ts";
+export * from "./symbols.ts";

@@ -24,13 +24,11 @@ export default defineApiTool({
       const near = nodes.length === 0 && args.repository !== "*" ? suggestSymbols(db, args.symbol) : [];
       if (near.length > 0) notes.add(`No symbol has this name. Did you mean ${near.join(", ")}?`);
       const definitions = () =>
-        nodes
-          .filter(passes)
-          .map((node) => ({
-            type: "definition",
-            ...symbolOf(node),
-            docstring: node.docstring ? brief(node.docstring) : undefined,
-          }));
+        nodes.filter(passes).map((node) => ({
+          type: "definition",
+          ...symbolOf(node),
+          docstring: node.docstring ? brief(node.docstring) : undefined,
+        }));
       const referencesOf = (node: GraphNode) => () =>
         referencesOfNode(db, node)
           .filter((use) => passes(use.node))
