@@ -20,7 +20,8 @@ export interface FileImport {
   kind: ImportKind;
 }
 
-export const isProduct = (path: string): boolean => roleOf(path) === "product";
+/** A hidden file, such as `.prettierrc.js`, sets up a tool. */
+export const isProduct = (path: string): boolean => roleOf(path) === "product" && !/(^|\/)\.[^/]*$/.test(path);
 
 // `from package import module` names its file only by an edge, and takes nothing from the package's own file.
 const IMPORTS = `

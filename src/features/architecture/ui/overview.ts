@@ -87,13 +87,23 @@ function contentsOf({ path, files }: Package, within: string | undefined): Html 
     ${files.length > MAX_LISTED && html`<p class="muted">${files.length - MAX_LISTED} more: search for them by name.</p>`}`;
 }
 
+const lastStructure = (): { key?: string; structure?: Structure } => ({});
+
+/** Going from package to package works it out once. */
+function currentStructure(context: ToolContext, within: string | undefined): Structure {
+  const { db, generation } = context.workspace;
+  const options = { within, layers: context.config.get(architectureLayers) };
+  const key = JSON.stringify([generation, options]);
+  const last = context.session.state(lastStructure);
+  if (!last.structure || last.key !== key) last.structure = structureOf(db, readerOf(context), options);
+  last.key = key;
+  return last.structure;
+}
+
 export function overview(context: ToolContext, query: URLSearchParams): View {
   const folder = query.get("within") || undefined;
   const within = requirePath(context, folder);
-  const structure = structureOf(context.workspace.db, readerOf(context), {
-    within,
-    layers: context.config.get(architectureLayers),
-  });
+  const structure = currentStructure(context, within);
   const { packages, layers } = structure;
   const focus = packages.find(({ name }) => name === query.get("package"));
   if (query.has("package") && !focus) throw new UserError(`There is no package ${query.get("package")}.`);
