@@ -105,6 +105,8 @@ class Page(lib.View):
 def _by_name(): pass
 def _forgotten(): pass
 `,
+    "a.cs": "static class Ext { public static int Twice(this int x) { return x; } }\nclass Player : Behaviour {}\n",
+    "a.kt": "private operator fun Foo.plus(o: Foo) = o\n",
     "app.yaml": "hook: views._by_name\n",
     "main.go":
       "package main\n\ntype doer interface{ do() }\ntype x struct{}\n\nfunc (x) do() {}\n\n// unused does nothing.\nfunc unused() {}\nfunc init() {}\nfunc main() { var d doer = x{}; d.do() }\n",
@@ -112,6 +114,6 @@ def _forgotten(): pass
   const { items } = p.json("dead-code", "--confidence", "unsure");
   const names = (level) => items.filter(({ confidence }) => confidence === level).map(({ name }) => name);
   expect(names("sure")).toEqual(["lonely", "hidden", "unused", "_forgotten"]);
-  expect(names("likely")).toEqual(["table", "offered", "Thing", "Page"]);
-  expect(names("unsure")).toEqual(["guessed", "_job", "_render", "_by_name"]);
+  expect(names("likely")).toEqual(["Twice", "Player", "table", "offered", "Thing", "Page"]);
+  expect(names("unsure")).toEqual(["Ext", "guessed", "_job", "_render", "_by_name"]);
 });

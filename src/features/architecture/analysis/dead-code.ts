@@ -3,6 +3,7 @@ import { roleOf } from "../../../base/file-roles.ts";
 import { isWithin } from "../../../base/paths.ts";
 import {
   edgesFrom,
+  edgesInto,
   fileIdOf,
   type GraphNode,
   isType,
@@ -51,7 +52,11 @@ const UNREFERENCED = `s.kind IN (${kindCodes(KINDS)}) AND s.flags & ${SKIPPED} =
 function runsAnyway(db: Database, node: GraphNode): boolean {
   if (node.name === "_" || node.name === "default" || isMain(node) || isCalledByRuntime(node)) return true;
   if (edgesFrom(db, node.key, ["overrides"], 1).length > 0) return true;
-  return isType(node.kind) && membersOf(db, node).some(isMain);
+  if (node.language === "kotlin" && /\boperator fun\b/.test(node.signature ?? "")) return true;
+  // An extension method is called without the name of its class.
+  const isUsedElsewhere = ({ key }: GraphNode): boolean =>
+    edgesInto(db, key, USES).some(({ source }) => fileIdOf(source) !== fileIdOf(key));
+  return isType(node.kind) && membersOf(db, node).some((member) => isMain(member) || isUsedElsewhere(member));
 }
 
 interface Mentions {
@@ -99,6 +104,12 @@ function doubtAbout(db: Database, node: GraphNode, parent: GraphNode, mentions: 
   if (mayOverrideLibrary(db, node, parent)) {
     return "a library's base class or decorator may call it";
   }
+  if (isType(node.kind) && /^(csharp|java|kotlin)$/.test(node.language)) {
+    const members = membersOf(db, node);
+    if (members.some((member) => has(member, "Decorated") || /\(\s*this\s/.test(member.signature ?? ""))) {
+      return "it has annotated members or extension methods, which are used without its name";
+    }
+  }
   if (mentions.places.has(node)) return `its name appears at ${mentions.places.get(node)}`;
   if (!/^[#$]?[\p{L}_][\p{L}\p{N}_$]*$/u.test(node.name)) return "its name cannot be searched for";
   if (mentions.reflective.has(node.path)) return "its file looks names up at run time";
@@ -109,6 +120,8 @@ function doubtAbout(db: Database, node: GraphNode, parent: GraphNode, mentions: 
 function isHidden(node: GraphNode, parent: GraphNode): boolean {
   if (has(node, "Private")) return true;
   if (!HAS_VISIBILITY.test(node.language) || has(node, "Exported") || /\.d\.[cm]?ts$/.test(node.path)) return false;
+  // .NET frameworks find a class by its base.
+  if (node.language === "csharp" && node.signature?.includes(":")) return false;
   return parent.kind === "file" || node.language === "go";
 }
 
