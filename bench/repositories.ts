@@ -92,6 +92,7 @@ try {
   while (isUpdating) {
     await Bun.sleep(500);
     const listed = JSON.stringify(await envelopeOf(observer, "repository_context"));
+    if (listed.includes('"unknown"')) throw new Error(kirograph("repo", "list").stdout);
     isUpdating = !sources.every(({ newest }) => listed.includes(newest));
   }
   await searching;

@@ -78,6 +78,17 @@ test("no value is lost to odd names, ragged rows or stray quotes", async () => {
   expect(said).toMatch(/more fields than the header.*read as missing.*oops/);
 });
 
+// biome-ignore format: a table
+test.each([
+  ["addresses and versions", "ip,version\n192.168.100.200,1.10\n172.160.100.100,1.2\n", [["ip", "version"], ["192.168.100.200", "1.10"]]],
+  ["one long row", "a,b\nx,y\np,q,r,s,t\nv,w\n", [["a", "b", "column_3", "column_4", "column_5"], ["x", "y", null, null, null]]],
+  ["years as names", "People\n\nland,2020,2021\nA,1,2\n", [["land", "2020", "2021"], ["A", 1, 2]]],
+  ["no header", "1,Ann\n2,Bob\n", [["column_1", "column_2"], [1, "Ann"]]],
+  ["Windows-1251", Buffer.from("e3eef0eee43bf1f3ecece00acceef1eae2e03b312c350a", "hex"), [["город", "сумма"], ["Москва", 1.5]]],
+])("a table with %s is not misread", async (_, content, start) => {
+  expect((await read("a.csv", content))[0].grid.slice(0, 2)).toEqual(start);
+});
+
 test("records that straddle chunks come out whole, and late values count for the type", async () => {
   const records = Array.from({ length: 12_000 }, (_, i) => ({
     n: i < 11_999 ? i : 0.5,

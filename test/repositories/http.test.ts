@@ -112,6 +112,18 @@ test("keys, origins and sizes are checked", async () => {
   expect(await status(key)).toBe(401);
 });
 
+test("slow queries do not hold up a quick one", async () => {
+  await using big = new TestProject({ "big.py": "a = 1\n".repeat(3000) });
+  shop.cli("repo", "add", "big/file", "--from", big.root);
+  const client = await server.connect(keyFor("*"));
+  const everyTriple = { repository: "big/file", language_filter: "python", query: "(module (_) @a (_) @b (_) @c)" };
+  const slow = [1, 2].map(() => envelopeOf(client, "structural_search", everyTriple));
+  const quick = envelopeOf(client, "get_file", { ...CALLS.get_file, repository: "acme/shop" });
+  expect(await Promise.race([...slow, quick])).toHaveProperty("content");
+  for (const { metadata } of await Promise.all(slow))
+    expect(metadata.notes).toEqual(["big.py took too long, and was left out."]);
+});
+
 test("each key has its own rate", async () => {
   await using strict = await startServer(shop, "--rate-limit", "2");
   const [key, other] = [keyFor("*"), keyFor("*")];

@@ -73,3 +73,12 @@ test("a repository's own config and ignore rules do not shape its index", async 
   project.commit();
   expect(project.json("repo", "add", "acme/shop", "--from", ".").parsed).toBe(6);
 });
+
+test("a source that lacks part of its history can still be added", async () => {
+  await using project = new TestProject(SHOP);
+  const blob = project.git("rev-parse", "HEAD:src/tax.ts").trim();
+  project.write({ "src/tax.ts": "export const rate = 1;\n" });
+  project.commit();
+  project.remove(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+  expect(project.json("repo", "add", "acme/shop", "--from", ".").parsed).toBe(5);
+});

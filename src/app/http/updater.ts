@@ -5,7 +5,7 @@ import { hasBeenTried, listRegistrations, type Registry } from "../../features/r
 import { log } from "./service.ts";
 
 const LOOK_FOR_NEW_MS = 2000;
-const LOW_PRIORITY = 10;
+const LOW_PRIORITY = 5;
 
 /** Keeps this replica's indexes up to date. The work is done by `repo update` in a process that yields to queries. */
 export class Updater {

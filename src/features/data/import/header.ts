@@ -43,8 +43,11 @@ function headerPosition(rows: readonly Cell[][], kinds: readonly Kind[][]): numb
     const headsValues =
       isLabels &&
       kinds.slice(at + 1, at + 4).some((below) => below.some((kind, i) => isTyped(kind) && row[i] === "label"));
+    // One long row among short ones is ragged data.
+    const staysWide = followsGap || filled(kinds.slice(at + 1).find(filled)) > widthAbove;
     if (
       width > widthAbove &&
+      staysWide &&
       (widthAbove === 1 ||
         (isLabels && ((headsValues && at === best + 1) || followsGap || isComment || widthAbove <= width / 2)))
     ) {

@@ -19,6 +19,8 @@ const FORMS = {
   ",": /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?$/,
 };
 
+const IP_ADDRESS = /^(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.(?=\d)|$)){4}$/;
+
 const UNIT = new RegExp(`^(?:${CURRENCY}|${MEASURE}|[[(].{1,20}[\\])])$`, "u");
 export const isUnit = (text: string): boolean => UNIT.test(text);
 
@@ -31,6 +33,7 @@ export function readNumeral(typed: string): Numeral | undefined {
   const [, open, sign, currency, innerOpen, innerSign, digits, exponent = "", minus, suffix, close] =
     DRESSED.exec(text) ?? [];
   if (digits === undefined || !(open ?? innerOpen) !== !close || /^0\d/.test(digits)) return undefined;
+  if (IP_ADDRESS.test(text)) return undefined;
   const isNegative = close || minus || (sign ?? innerSign) === "-";
   const under = (decimal: Decimal): string | undefined => {
     const [, whole, fraction = ""] = FORMS[decimal].exec(digits) ?? [];

@@ -109,7 +109,9 @@ function asDates({ orders, examples, shortYears, times }: Tally, table: Conventi
   return { type: times > 0 ? "datetime" : "date", convert, notes, warnings };
 }
 
-export function readingOf(tally: Tally, table: Conventions): Reading {
+export function readingOf(name: string, tally: Tally, table: Conventions): Reading {
+  if (/version$/i.test(name) && !/conversion$/i.test(name) && tally.decimals["."] > 0)
+    return asText(["Kept as text, since version 1.10 is not 1.1."]);
   if (tally.codes > 0 && isMostly(tally.codes + tally.numbers, tally)) {
     return asText([`Kept as text, since ${quoted(tally.examples.code ?? "")} would lose digits as a number.`]);
   }

@@ -66,7 +66,7 @@ export async function importTable(
   const profilers = kept.map(
     (index) =>
       new Profiler(
-        readingOf(tallies[index] ?? new Tally(), conventions),
+        readingOf(allNames[index] as string, tallies[index] ?? new Tally(), conventions),
         source.verbatim?.has(index) ?? false,
         Math.ceil(TRACKED_VALUES / Math.max(12, kept.length)),
       ),

@@ -4,6 +4,8 @@ import { decodeText, sniffEncoding } from "../../../base/decode.ts";
 import { UserError } from "../../../base/errors.ts";
 
 const CHUNK_BYTES = 256 * 1024;
+const OTHER_SCRIPTS = /^(?:windows-125[1356]|koi8-r|shift_jis|euc-jp|euc-kr|gb18030|big5)$/;
+const SURE_CONFIDENCE = 30;
 
 /** Each chunk is overwritten by the next. */
 export function* byteChunks(path: string): Generator<Uint8Array> {
@@ -49,11 +51,13 @@ function guessLegacyEncoding(sample: Uint8Array): string {
   const inRuns = bytes.match(/[\x80-\xff]{3,}/g)?.join("").length ?? 0;
   if (inRuns < high / 3) return "windows-1252";
   const words = Buffer.from(bytes.match(/[\x80-\xff][\x40-\xff]*/g)?.join(" ") ?? "", "latin1");
-  const names = analyse(words).map(({ name }) => name.toLowerCase());
-  return (
-    names.find((name) => !/^(utf|ascii|iso-8859-[129]$|windows-125[024])/.test(name) && decoderFor(name)) ??
-    "windows-1252"
+  const guesses = analyse(words).map(({ name, confidence }) => ({ name: name.toLowerCase(), confidence }));
+  const fits = guesses.filter(
+    ({ name }) => OTHER_SCRIPTS.test(name) && !decoderFor(name)?.decode(words).includes("\ufffd"),
   );
+  // A short text says little, and then the commonest of these is the best bet.
+  const isSure = (fits[0]?.confidence ?? 0) >= SURE_CONFIDENCE || !fits[0]?.name.startsWith("windows");
+  return (isSure ? fits[0]?.name : undefined) ?? "windows-1251";
 }
 
 export interface TextFile {

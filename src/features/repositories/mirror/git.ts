@@ -65,7 +65,20 @@ export async function fetchBranch(branch: Registration): Promise<string> {
   // Left by a process that was killed.
   for (const stale of [`${refOf(branch)}.lock`, "shallow.lock"]) rmSync(join(clone, stale), { force: true });
   const options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--update-shallow"];
-  await git(...FETCHING, "fetch", ...options, "--", branch.source, `+refs/heads/${branch.branch}:${refOf(branch)}`);
+  const fetch = (...more: string[]): Promise<string> =>
+    git(
+      ...FETCHING,
+      "fetch",
+      ...options,
+      ...more,
+      "--",
+      branch.source,
+      `+refs/heads/${branch.branch}:${refOf(branch)}`,
+    );
+  // A partial clone cannot send its history, but it has its newest commit.
+  await fetch().catch((error) =>
+    /pack-objects|promisor|lazy fetching/.test(String(error)) ? fetch("--depth=1") : Promise.reject(error),
+  );
   return git("rev-parse", "--verify", `${refOf(branch)}^{commit}`);
 }
 

@@ -1,4 +1,5 @@
 // The registry is the one thing that replicas share. Its SQL is what SQLite and PostgreSQL have in common.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "../../../base/config.ts";
 import { messageOf, UserError } from "../../../base/errors.ts";
@@ -31,6 +32,9 @@ export interface Registry extends AsyncDisposable {
 
 function embedded(): Registry {
   const path = join(kirographHome(), "registry.db");
+  // A source's URL may hold a password.
+  mkdirSync(kirographHome(), { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, "", { flag: "a", mode: 0o600 });
   return {
     async query<Row>(sql: string, ...values: string[]) {
       const { db, write } = openStateAt(path, { name: "registry", migrations: MIGRATIONS });

@@ -1,4 +1,6 @@
 // Searches that rank symbols. Scores run from 0 to 1, so that those of several searches and repositories compare.
+
+import { termsOf } from "../../../base/words.ts";
 import { fileIdOf, findSymbols, type GraphNode, type NameMatch, nodeByKey, searchNames } from "../../../graph/index.ts";
 import { type MatchQuality, rankTask, type TaskRanking } from "../../../graph/ranking/index.ts";
 import { enableEmbeddings } from "../../semantic/index.ts";
@@ -61,8 +63,21 @@ export async function byMeaning(
 export const rankWith = ({ db }: View, task: string, onlyFiles: FileIds, meant: readonly Hit[] = []): TaskRanking =>
   rankTask(db, task, { onlyFiles, hits: meant.map(({ node, score }) => ({ key: node.key, score })) });
 
+/** How much of the query the best symbol has, in its text and in its name or path. Chances compare only within a repository. */
+function fitOf({ symbols: [best], terms, absent }: TaskRanking): number {
+  const asked = terms.flatMap(({ kind, term }, at) => (kind === "word" || kind === "identifier" ? [{ term, at }] : []));
+  if (!best || asked.length === 0) return 0;
+  const named = new Set(termsOf(`${best.file.path} ${best.unit.name}`));
+  const shares = asked.map(({ term, at }) =>
+    named.has(term) ? 1 : best.file.evidence.gains[at]?.has(best.index) ? 0.6 : 0,
+  );
+  return shares.reduce<number>((sum, share) => sum + share, 0) / (asked.length + absent.length);
+}
+
 export function byWords(view: View, query: string, limit: number, only: FileIds, meant?: readonly Hit[]): Hit[] {
-  const { symbols, quality } = rankWith(view, query, only, meant);
+  const ranking = rankWith(view, query, only, meant);
+  const { symbols, quality } = ranking;
+  const top = QUALITY_SCORES[quality] * (0.5 + fitOf(ranking) / 2);
   const best = symbols[0]?.chance ?? 1;
   return symbols
     .filter(({ signals }) => signals.text || signals.name || signals.distinct || signals.named || signals.located)
@@ -71,9 +86,7 @@ export function byWords(view: View, query: string, limit: number, only: FileIds,
       const node = nodeByKey(view.db, unit.key);
       const lines =
         node?.kind === "file" ? [...file.evidence.termsByLine].sort((a, b) => b[1].length - a[1].length) : [];
-      return node
-        ? [{ node, score: QUALITY_SCORES[quality] * (chance / best) ** 0.25, by: ["keyword"], line: lines[0]?.[0] }]
-        : [];
+      return node ? [{ node, score: top * (chance / best) ** 0.25, by: ["keyword"], line: lines[0]?.[0] }] : [];
     });
 }
 

@@ -132,8 +132,8 @@ export async function rankedSearch<T extends Ranked>(
   );
 }
 
-/** A collection in a fixed order, in parts that are worked out only when a page reaches them. */
-export type Parts = readonly (() => readonly object[] | Promise<readonly object[]>)[];
+/** A collection in a fixed order, in parts that are worked out only when a page reaches them. A part may stop at `enough`. */
+export type Parts = readonly ((enough: number) => readonly object[] | Promise<readonly object[]>)[];
 
 /** The question's fingerprint, the repository and the state of its index, then the part and the result within it. */
 type Position = [question: string, repository: string, state: number, part: number, result: number];
@@ -188,8 +188,9 @@ export async function pagedSearch(
           span.notes.add("Time ran out before the page was full. Go on with next_cursor.");
           return [question, view.id, state, part, 0];
         }
-        const found = (await parts[part]?.()) ?? [];
-        for (let at = part === firstPart ? firstResult : 0; at < found.length; at++) {
+        const skip = part === firstPart ? firstResult : 0;
+        const found = (await parts[part]?.(skip + limit + 1)) ?? [];
+        for (let at = skip; at < found.length; at++) {
           const result = span.label(view, found[at] as object);
           room -= JSON.stringify(result).length;
           if (results.length === limit || (room < 0 && results.length > 0)) return [question, view.id, state, part, at];

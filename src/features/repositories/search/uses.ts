@@ -19,11 +19,13 @@ export interface Use {
   lines: number[];
 }
 
-export function callersOfNode(db: Database, target: GraphNode): Use[] {
-  const callers = callersOf(db, target, Infinity);
-  return (["resolved", "dispatch", "possible"] as const).flatMap((certainty) =>
-    callers[certainty].items.map(({ node, kind, lines }) => ({ node, relation: kind, certainty, lines })),
-  );
+export function callersOfNode(db: Database, target: GraphNode, limit = Infinity): Use[] {
+  const callers = callersOf(db, target, limit);
+  return (["resolved", "dispatch", "possible"] as const)
+    .flatMap((certainty) =>
+      callers[certainty].items.map(({ node, kind, lines }) => ({ node, relation: kind, certainty, lines })),
+    )
+    .slice(0, limit);
 }
 
 export const calleesOfNode = (db: Database, source: GraphNode): Use[] =>
@@ -34,8 +36,8 @@ export const calleesOfNode = (db: Database, source: GraphNode): Use[] =>
     lines,
   }));
 
-/** Callers first, then every other use. */
-export function referencesOfNode(db: Database, target: GraphNode): Use[] {
+/** Every use but calls. */
+export function otherUsesOfNode(db: Database, target: GraphNode): Use[] {
   const others = edgesInto(db, target.key, [
     "references",
     "imports",
@@ -48,7 +50,7 @@ export function referencesOfNode(db: Database, target: GraphNode): Use[] {
     const node = nodeByKey(db, source);
     return node ? [{ node: liftMinor(db, node), relation: kind, certainty: "resolved", lines }] : [];
   });
-  return [...callersOfNode(db, target), ...others.sort((a, b) => productFirst(a.node, b.node))];
+  return others.sort((a, b) => productFirst(a.node, b.node));
 }
 
 export const describeUse = ({ node, lines, ...how }: Use, target: GraphNode) => ({

@@ -3,7 +3,7 @@ import { param } from "../../../tool/index.ts";
 import { brief, defineApiTool, limitOf, symbolOf } from "../envelope.ts";
 import { fileIdsOf } from "../search/filters.ts";
 import { CURSOR, pagedSearch, SEARCH_SCOPE } from "../search/span.ts";
-import { describeUse, referencesOfNode } from "../search/uses.ts";
+import { callersOfNode, describeUse, otherUsesOfNode, type Use } from "../search/uses.ts";
 
 export default defineApiTool({
   summary: "Find where a symbol is defined, and all that refers to it.",
@@ -29,10 +29,12 @@ export default defineApiTool({
           ...symbolOf(node),
           docstring: node.docstring ? brief(node.docstring) : undefined,
         }));
-      const referencesOf = (node: GraphNode) => () =>
-        referencesOfNode(db, node)
-          .filter((use) => passes(use.node))
-          .map((use) => ({ type: "reference", ...describeUse(use, node) }));
-      return [definitions, ...(args.include_references ? nodes.map(referencesOf) : [])];
+      const shown = (uses: Use[], node: GraphNode) =>
+        uses.filter((use) => passes(use.node)).map((use) => ({ type: "reference", ...describeUse(use, node) }));
+      const references = nodes.flatMap((node) => [
+        (enough: number) => shown(callersOfNode(db, node, only ? Infinity : enough), node),
+        () => shown(otherUsesOfNode(db, node), node),
+      ]);
+      return [definitions, ...(args.include_references ? references : [])];
     }),
 });
