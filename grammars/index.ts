@@ -1,8 +1,8 @@
 import elm from "@cursorless/tree-sitter-wasms/out/tree-sitter-elm.wasm" with { type: "file" };
 import scss from "@cursorless/tree-sitter-wasms/out/tree-sitter-scss.wasm" with { type: "file" };
+import swift from "@cursorless/tree-sitter-wasms/out/tree-sitter-swift.wasm" with { type: "file" };
 import r from "@eagleoutice/tree-sitter-r/tree-sitter-r.wasm" with { type: "file" };
 import dart from "@repomix/tree-sitter-wasms/out/tree-sitter-dart.wasm" with { type: "file" };
-import swift from "@repomix/tree-sitter-wasms/out/tree-sitter-swift.wasm" with { type: "file" };
 import hcl from "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm" with { type: "file" };
 import kotlin from "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm" with { type: "file" };
 import lua from "@tree-sitter-grammars/tree-sitter-lua/tree-sitter-lua.wasm" with { type: "file" };

@@ -12,7 +12,7 @@ import { baseName } from "./lowering/paths.ts";
 import { surfaceOf } from "./lowering/surface.ts";
 
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */
-export const EXTRACTOR_VERSION = 5;
+export const EXTRACTOR_VERSION = 6;
 
 let parser: typeof import("../syntax/parser.ts") | undefined;
 

@@ -130,6 +130,8 @@ export function followAliases(ev: Evaluator, decls: readonly Decl[]): Meaning | 
       partial ||= target.partial;
     } else if (!other || other.is === "unknown") other = target;
   }
+  // In Rust a module and a function often share a name.
+  if (found.length > 0 && other?.is === "module") found.push({ decl: other.decl, bindings: NO_BINDINGS });
   return found.length > 0 ? strongest({ is: "declared", groups: [found], inferred, partial }) : other;
 }
 

@@ -1,5 +1,6 @@
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
 import type { Language } from "../language.ts";
+import { keepFirstBranches } from "../lowering/conditionals.ts";
 import { folderOf } from "../lowering/paths.ts";
 import { declarationHandlers, GLOBAL_USINGS } from "./declarations.ts";
 import { expressionHandlers } from "./expressions.ts";
@@ -19,6 +20,7 @@ export const csharp: Language = {
   name: "csharp",
   extensions: [".cs"],
   grammar: "csharp",
+  repair: keepFirstBranches,
   handlers: { ...expressionHandlers, ...declarationHandlers },
   hoistsLocals: true,
   rules: {

@@ -24,6 +24,8 @@ export const dart: Language = {
   name: "dart",
   extensions: [".dart"],
   grammar: "dart",
+  // The grammar predates libraries without a name.
+  repair: (source) => source.replace(/^library;/m, "        "),
   handlers: { ...expressionHandlers, ...declarationHandlers },
   otherwise: (b, node, expected) => sequence(b, b.tree.children(node), expected),
   readManifest(path, text) {

@@ -7,10 +7,18 @@ import { apply, define, findByName } from "../lowering/scoped.ts";
 
 const PREFIX = "elm:";
 
+/** A module may be named like a type or a constructor. */
+const qualifier = (name: string): string => `${name}.`;
+
+/** The modules imported with `exposing (Type(..))`. */
+const variantSources = (): ExprId[] => [];
+
 function named(b: Builder, node: Node): ExprId {
   const text = b.tree.text(node);
   const dot = text.lastIndexOf(".");
-  return dot < 0 ? b.name(text) : b.member(b.name(text.slice(0, dot)), text.slice(dot + 1));
+  if (dot >= 0) return b.member(b.name(qualifier(text.slice(0, dot))), text.slice(dot + 1));
+  const variants = /^[A-Z]/.test(text) ? b.state(variantSources).map((module) => b.member(module, text)) : [];
+  return variants.length > 0 ? b.list(Op.First, [...variants, b.name(text)]) : b.name(text);
 }
 
 export const elm: Language = {
@@ -23,12 +31,14 @@ export const elm: Language = {
     ...each("let_in_expr case_of_branch anonymous_function_expr", block),
     ...each("type_declaration type_alias_declaration", (b, node) => {
       const kind = b.tree.type(node) === "type_declaration" ? "enum" : "type_alias";
-      b.declare({
-        name: b.tree.fieldText(node, "name"),
-        kind: DeclKind.Class,
-        flags: DeclFlag.Exported,
-        symbol: { kind, node },
-      });
+      const name = b.tree.fieldText(node, "name");
+      // Only a record's alias makes values; a union's are made by its variants.
+      if (kind === "enum") b.addSymbol(name, { kind, node }, DeclFlag.Exported);
+      else b.declare({ name, kind: DeclKind.Class, flags: DeclFlag.Exported, symbol: { kind, node } });
+      for (const variant of b.tree.fields(node, "unionVariant")) {
+        const symbol = { kind: "enum_member", node: variant } as const;
+        define(b, { name: b.tree.fieldText(variant, "name"), symbol, walk: () => undefined });
+      }
     }),
     module_declaration: (b, node) => b.publish(PREFIX + b.tree.fieldText(node, "name")),
     lower_pattern: (b, node) => b.scopes.bind(b.tree.text(node), UNKNOWN),
@@ -61,11 +71,12 @@ export const elm: Language = {
       const exposed = tree.field(node, "exposing");
       b.importOf(specifier, node, module);
       b.declare({
-        name: tree.fieldText(tree.field(node, "asClause"), "name") || specifier,
+        name: qualifier(tree.fieldText(tree.field(node, "asClause"), "name") || specifier),
         kind: DeclKind.Alias,
         value: module,
       });
       if (tree.has(exposed, "double_dot")) b.open(module);
+      else if (tree.text(exposed).includes("(..)")) b.state(variantSources).push(module);
       for (const one of tree.childrenOfType(exposed, "exposed_value"))
         b.alias(tree.text(one), b.member(module, tree.text(one)), one);
     },

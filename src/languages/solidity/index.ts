@@ -19,11 +19,24 @@ function unwrapped({ tree }: Builder, node: Node): Node {
   return tree.type(node) === "expression" ? tree.first(node) : node;
 }
 
+/** The libraries that `using … for` has brought in. */
+const attachedLibraries = (): ExprId[] => [];
+
+/** The grammar reads `a + b.f()` as a call on the whole sum. */
+function operand(b: Builder, stated: Node): Node {
+  let node = unwrapped(b, stated);
+  while (/^(binary|ternary|unary)_expression$/.test(b.tree.type(node))) {
+    for (const part of b.tree.children(node).slice(0, -1)) b.visit(part);
+    node = unwrapped(b, b.tree.last(node));
+  }
+  return node;
+}
+
 function callee(b: Builder, node: Node): ExprId {
   const { tree } = b;
   const text = tree.text(node);
   if (tree.type(node) === "member_expression")
-    return b.member(b.visitField(node, "object"), tree.fieldText(node, "property"));
+    return b.member(b.visit(operand(b, tree.field(node, "object"))), tree.fieldText(node, "property"));
   if (tree.type(node) === "new_expression") return b.expr(Op.TypeOf, 0, b.visitField(node, "name"));
   return tree.type(node) !== "identifier"
     ? b.visit(node)
@@ -101,9 +114,15 @@ export const solidity: Language = {
     }),
     ...each("call_expression emit_statement", (b, node) => {
       const [stated = NONE, ...args] = b.tree.children(node);
-      const target = unwrapped(b, stated);
-      return apply(b, callee(b, target), b.tree.field(target, "property") || target, args);
+      const target = operand(b, stated);
+      const name = b.tree.field(target, "property");
+      const attached = name ? b.state(attachedLibraries).map((library) => b.member(library, b.tree.text(name))) : [];
+      return apply(b, b.list(Op.First, [callee(b, target), ...attached]), name || target, args);
     }),
+    using_directive(b, node) {
+      const library = b.tree.child(node, "type_alias");
+      if (library) b.state(attachedLibraries).push(b.mention(b.name(b.tree.text(library)), library));
+    },
     ...each("identifier member_expression", (b, node) => b.mention(callee(b, node), node)),
     ...each("expression call_argument parenthesized_expression", inner),
     block_statement: block,

@@ -15,10 +15,14 @@ class Dictionary<K, V> : Sequence<[K, V]> { [index]: V; keys: Array<K>; values: 
 class Result<T, E> { get(): T }
 `;
 
+/** The grammar knows neither macros of one's own as default values, nor an attribute with empty parentheses. */
+const repair = (source: string): string => source.replace(/(?<== )#(?=_)/g, "_").replace(/(@\w+)\(\)/g, "$1  ");
+
 export const swift: Language = {
   name: "swift",
   extensions: [".swift"],
   grammar: "swift",
+  repair,
   handlers: { ...expressionHandlers, ...declarationHandlers },
   rules: {
     findModule: (specifier) => ({ library: specifier }),
