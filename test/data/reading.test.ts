@@ -204,3 +204,12 @@ test.each([
 ])("a bad %s is refused with its cause", async (name, content, cause) => {
   await expect(read(name, content)).rejects.toThrow(cause);
 });
+
+test("distinct values are counted exactly, however many", async () => {
+  const lines = Array.from(
+    { length: 70_000 },
+    (_, i) => `${i % 65_000},t${i % 66_000},${i < 69_999 ? i % 67_000 : "x"}\n`,
+  );
+  const [{ columns }] = await read("a.csv", `a,b,c\n${lines.join("")}`);
+  expect(columns.map(({ distinct }) => distinct)).toEqual([65_000, 66_000, 67_001]);
+});

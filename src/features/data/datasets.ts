@@ -120,6 +120,8 @@ export async function withDatasets<T>(
   const catalog = await currentCatalog(context);
   const found = names.map((name) => find(catalog, context.root, name));
   using db = new Database(":memory:", { safeIntegers: true, readwrite: true });
+  // Room to sort a million rows into groups without a temporary file.
+  db.run("PRAGMA cache_size = -64000");
   const select: Select = (sql, values = []) => {
     using statement = db.prepare(sql);
     return statement.values(...values) as Stored[][];

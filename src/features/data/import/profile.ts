@@ -1,10 +1,9 @@
 import { plural } from "../../../base/format.ts";
 import { type Cell, type Column, type Stored, toValue } from "../model.ts";
 import { detached, MAX_REPEAT_LENGTH, MAX_REPEATS, MISSING, MISSING_UNLESS_TEXT, quoted, tidy } from "./cells.ts";
+import type { Distinct } from "./distinct.ts";
 import type { Reading } from "./reading.ts";
 
-/** Longer texts are not held in memory: SQLite counts the different ones. */
-const MAX_TRACKED_LENGTH = 200;
 const SAMPLES = 5;
 const SAMPLE_LENGTH = 80;
 
@@ -22,8 +21,7 @@ export class Profiler {
   private firstMismatch = "";
   private isRising = true;
   private readonly samples = new Set<Stored>();
-  /** The different values, until there are too many. */
-  private seen: Set<Stored> | undefined = new Set();
+
   /** What each text of the column's type became, until there are too many. */
   private converted: Map<Cell, NonNullable<Stored>> | undefined = new Map();
   private readonly missing = new Map<string, number>();
@@ -31,7 +29,7 @@ export class Profiler {
   constructor(
     private readonly reading: Reading,
     private readonly isVerbatim: boolean,
-    private readonly maxTracked: number,
+    private readonly distinct: Distinct,
   ) {}
 
   store(typed: Cell): Stored {
@@ -57,9 +55,7 @@ export class Profiler {
         this.converted.set(detached(typed), kept(value));
     }
     if (this.samples.size < SAMPLES) this.samples.add(value);
-    if (this.seen?.size === this.maxTracked || (typeof value === "string" && value.length > MAX_TRACKED_LENGTH))
-      this.seen = undefined;
-    if (this.seen?.has(value) === false) this.seen.add(kept(value));
+    this.distinct.add(value);
     return value;
   }
 
@@ -119,7 +115,7 @@ export class Profiler {
       unit: reading.unit,
       nulls,
       mismatches,
-      distinct: this.seen?.size ?? (this.isRising && mismatches === 0 ? this.fitting : countDistinct()),
+      distinct: this.isRising && mismatches === 0 ? this.fitting : (this.distinct.count() ?? countDistinct()),
       min: brief(this.min),
       max: brief(this.max),
       mean: reading.type === "integer" && this.fitting > 0 ? Number((this.sum / this.fitting).toPrecision(12)) : null,

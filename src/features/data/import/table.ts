@@ -5,14 +5,12 @@ import { LIMITS } from "../formats.ts";
 import type { Stored, Table } from "../model.ts";
 import type { Source } from "../readers/source.ts";
 import type { Hints } from "../settings.ts";
+import { Distinct } from "./distinct.ts";
 import { uniqueNames } from "./header.ts";
 import { Profiler } from "./profile.ts";
 import { conventionsOf, readingOf } from "./reading.ts";
 import { eachRow, surveyOf } from "./survey.ts";
 import { Tally } from "./tally.ts";
-
-/** How many different values of a table are counted in memory. SQLite counts those of the columns that have more. */
-const TRACKED_VALUES = 720_000;
 
 /** Hashes values in batches, and numbers as their bytes, since printing them would cost as much as storing them. */
 class Digest {
@@ -68,7 +66,7 @@ export async function importTable(
       new Profiler(
         readingOf(allNames[index] as string, tallies[index] ?? new Tally(), conventions),
         source.verbatim?.has(index) ?? false,
-        Math.ceil(TRACKED_VALUES / Math.max(12, kept.length)),
+        new Distinct(rows, kept.length),
       ),
   );
   // The columns have no affinity, so SQLite keeps each value as it is given.

@@ -33,6 +33,9 @@ function parseRows(text: string, separator: string): Parsed {
   let row: string[] = [];
   let end = 0;
   const endsField = (code: number): boolean => code === mark || code === LF || code === CR;
+  const next = (character: string, from: number): number => (text.indexOf(character, from) + 1 || text.length + 1) - 1;
+  // Each is looked for again only once it has been passed.
+  let [nextMark, nextLf, nextCr] = [-1, -1, -1];
   for (let start = 0; start < text.length; ) {
     let at = start;
     let field: string | undefined;
@@ -45,7 +48,10 @@ function parseRows(text: string, separator: string): Parsed {
       if (after === text.length) break;
       if (endsField(text.charCodeAt(after))) [field, at] = [text.slice(at + 1, close).replaceAll('""', '"'), after];
     }
-    while (at < text.length && !endsField(text.charCodeAt(at))) at++;
+    if (nextMark < at) nextMark = next(separator, at);
+    if (nextLf < at) nextLf = next("\n", at);
+    if (nextCr < at) nextCr = next("\r", at);
+    at = Math.min(nextMark, nextLf, nextCr);
     const code = text.charCodeAt(at);
     if (at === text.length || (code === CR && at + 1 === text.length)) break;
     row.push(field ?? text.slice(start, at));
