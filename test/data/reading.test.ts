@@ -108,6 +108,13 @@ test("records that straddle chunks come out whole, and late values count for the
   }
 });
 
+test.each(["\n", "\r\n"])("a broken line of JSONL is counted, and spoils no other", async (end) => {
+  const lines = ['{"a":1}', "", '{"a":"cut', '{"a":2}', "oops", ' {"a":3,}', "{", ' "a": 4', "}", '{"a":5},', '{"a'];
+  const [{ grid, warnings }] = await read("a.jsonl", lines.toSpliced(5, 0, '{"a":0}').join(end));
+  expect(grid.flat()).toEqual(["a", 1, 2, 0, 3, 4, 5]);
+  expect(warnings).toEqual(["3 lines skipped as not valid JSON; the first is line 3."]);
+});
+
 test("JSON keeps long ids, and opens one level of objects", async () => {
   const [{ grid }] = await read(
     "a.jsonl",
@@ -195,7 +202,7 @@ function hugeWorkbook() {
 
 test.each([
   ["a.csv", 'a,b\n1,2\n"3,4\n5,6\n', "opens in row 3 is never closed"],
-  ["a.jsonl", '{"a":1}\n{"a":}\n', "line 2 is not valid JSON"],
+  ["a.json", '[{"a":1},\n{"a":}]', "line 2 is not valid JSON"],
   ["a.json", '[{"a":1},\n{"a":', "line 2 is cut off"],
   ["a.csv", `${"c,".repeat(2001)}\n`, "more than 2,000 columns"],
   ["a.xlsx", hugeWorkbook(), "unpacked size is over the limit"],

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from "../../../base/errors.ts";
+import { plural } from "../../../base/format.ts";
 import { isRecord } from "../../../base/param.ts";
 import { LIMITS, refuseOver } from "../formats.ts";
 import type { Cell } from "../model.ts";
@@ -38,7 +39,7 @@ function parse(text: string, where: () => string): unknown {
 }
 
 /** The text of each item of a top-level array, or of each top-level value, without holding the file. */
-function* itemTexts({ chunks }: TextFile, inArray: boolean): Generator<[text: string, line: number][]> {
+function* itemTexts({ chunks }: Pick<TextFile, "chunks">, inArray: boolean): Generator<[text: string, line: number][]> {
   const outer = inArray ? 1 : 0;
   let [depth, line, firstLine] = [0, 1, 1];
   let [inString, escaped, inComment] = [false, false, false];
@@ -77,9 +78,52 @@ function* itemTexts({ chunks }: TextFile, inArray: boolean): Generator<[text: st
   if (held.replace(/\s|\/\/.*|```/g, "")) yield [[held, firstLine]];
 }
 
-function* streamed(file: TextFile, inArray: boolean): Generator<unknown[]> {
+function* streamed(file: Pick<TextFile, "chunks">, inArray: boolean): Generator<unknown[]> {
   for (const items of itemTexts(file, inArray))
     yield items.map(([text, line]) => parse(text, () => `the record at line ${line}`));
+}
+
+/** Each line that opens a record, with the lines up to the next such one. */
+function* recordTexts({ chunks }: TextFile): Generator<[text: string, line: number][]> {
+  let [held, line] = ["", 1];
+  const numbered = (text: string): [string, number] => {
+    const first = line;
+    for (let at = 0; at !== -1; at = text.indexOf("\n", at + 1)) line++;
+    return [text, first];
+  };
+  for (const chunk of chunks()) {
+    const texts = (held + chunk).split(/\n(?=\{)|(?<=\}\r?)\n(?=[ \t]+\{)/);
+    held = texts.pop() ?? "";
+    yield texts.map(numbered);
+    refuseOver(LIMITS.recordCharacters, held.length, `the record at line ${line}`);
+  }
+  yield [numbered(held)];
+}
+
+function recordsIn(text: string): unknown[] | undefined {
+  try {
+    return [parseExactly(text)];
+  } catch {
+    try {
+      return [...streamed({ chunks: () => [text] }, false)].flat();
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/** Lines stand alone, so a broken one, such as the last of a log that is being written, spoils no other. */
+function* lineByLine(file: TextFile): Generator<unknown[]> {
+  let [broken, firstBroken] = [0, 0];
+  const salvage = (text: string, first: number): unknown[] =>
+    text.split("\n").flatMap((line, i) => {
+      const records = i === 0 || line.trim() === "" ? recordsIn(line) : undefined;
+      if (!records && broken++ === 0) firstBroken = first + i;
+      return records ?? [];
+    });
+  for (const texts of recordTexts(file)) yield texts.flatMap(([text, line]) => recordsIn(text) ?? salvage(text, line));
+  if (broken > 0)
+    file.warnings.add(`${plural(broken, "line")} skipped as not valid JSON; the first is line ${firstBroken}.`);
 }
 
 /** An object's fields become columns, and those of an object within it `outer.inner`. Lists stay JSON. */
@@ -133,6 +177,7 @@ export const readJson: Reader = (path, hints) => {
   const [chunk = ""] = file.chunks();
   const head = chunk.replace(/^\s*(?:\/\/.*|```\w*)/gm, "").trimStart();
   if (/^\[\s*[{\]]/.test(head)) return [sourceOf(file, () => streamed(file, true))];
+  if (isLines && /^\{.*\}[ \t]*\r?\n/.test(head)) return [sourceOf(file, () => lineByLine(file))];
   if (isLines || /^\{.*\}[ \t]*[\r\n]+\s*\{/.test(head)) return [sourceOf(file, () => streamed(file, false))];
   if (!head.startsWith("{") || !/:\s*\[\s*\{/.test(head)) return [];
   refuseOver(MAX_WRAPPED_BYTES, Bun.file(path).size, "its size, as a JSON object and not an array,");

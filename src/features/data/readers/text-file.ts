@@ -61,7 +61,7 @@ function guessLegacyEncoding(sample: Uint8Array): string {
 }
 
 export interface TextFile {
-  chunks(): Generator<string>;
+  chunks(): Iterable<string>;
   notes: Set<string>;
   warnings: Set<string>;
 }
