@@ -16,6 +16,11 @@ function watchChild(p) {
   return { started: reader.stdout.getReader().read(), ended: reader.exited };
 }
 
+test("a progress line is shown as it ended, however short the output", async () => {
+  await using p = new TestProject({ "a.txt": "" }, { config });
+  expect((await exec(p, "printf '1%%\\r50%%\\r100%%\\n'")).text).toBe("exit 0\n100%");
+});
+
 test("the exit code alone decides, and the whole output can be retrieved", async () => {
   await using p = new TestProject({ "out.txt": JEST }, { config });
   const { text, isError } = await exec(p, "cat out.txt; echo loader crashed >&2; exit 3", { level: "ultra" });

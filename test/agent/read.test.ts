@@ -28,6 +28,12 @@ const FILES = {
   "src/tax.ts": `export const addTax = (net: number) => net * 1.2;\n${"// Rates.\n".repeat(200)}`,
 };
 
+test("a file shorter than the marker gets it too", async () => {
+  await using p = new TestProject({ "a.txt": "a\n" }, { config });
+  await p.ask("retrieve", { path: "a.txt" });
+  expect(await p.ask("read", { path: "a.txt" })).toBe(MARKER);
+});
+
 test("the marker is only for the client that has exactly that content", async () => {
   await using p = new TestProject(FILES, { config });
   await p.ask("read", { path, mode: "lines", start: 1, end: 99 });

@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../../../base/errors.ts";
 import { formatBytes } from "../../../base/format.ts";
 import { estimateTokens } from "../../../base/tokens.ts";
 import { defineTool, param, type ToolContext } from "../../../tool/index.ts";
+import { visibleLines } from "../filters/general.ts";
 import { LEVELS } from "../levels.ts";
 import { projectPathOf } from "../paths.ts";
 import { enableAgentUtils } from "../settings.ts";
@@ -73,7 +74,7 @@ export default defineTool({
     const { shorten } = await import("../filters/index.ts");
     const room = budget - HEADLINE_ROOM;
     const { text, filters, isAbridged } = shorten(whole, { command, level, failed: ending.exitCode !== 0 }, room);
-    const plain = Bun.stripANSI(whole).replace(/\n$/, "");
+    const plain = visibleLines(whole).join("\n");
     const kept = isAbridged ? pointTo(whole, context) : undefined;
     // To leave out less than the note of it takes would make the answer longer.
     const pays = kept && (plain.length > room || text.length + kept.pointer.length + NOTE_LENGTH < plain.length);

@@ -41,8 +41,29 @@ function signalGroup(pid: number, signal: NodeJS.Signals): void {
 }
 
 /** Runs `command` unchanged, with stdin closed, in a process group of its own. */
-export async function runCommand(command: string, { cwd, timeoutMs, signal, onOutput }: Options): Promise<Ending> {
+export async function runCommand(command: string, options: Options): Promise<Ending> {
+  const { signal, timeoutMs } = options;
   signal.throwIfAborted();
+  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<Ending["stopped"]>();
+  const cancel = (): void => interrupt("cancelled");
+  const timer = setTimeout(interrupt, timeoutMs, "timeout");
+  signal.addEventListener("abort", cancel);
+  // A group of its own does not get the terminal's interrupt. Listen first: one that came sooner would orphan it.
+  for (const name of INTERRUPTS) process.on(name, cancel);
+  try {
+    return await runUntil(interrupted, command, options);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", cancel);
+    for (const name of INTERRUPTS) process.off(name, cancel);
+  }
+}
+
+async function runUntil(
+  interrupted: Promise<Ending["stopped"]>,
+  command: string,
+  { cwd, onOutput }: Options,
+): Promise<Ending> {
   const child = Bun.spawn(shellFor(command, Boolean(onOutput)), {
     cwd,
     stdio: ["ignore", onOutput ? "pipe" : "inherit", onOutput ? "ignore" : "inherit"],
@@ -54,13 +75,7 @@ export async function runCommand(command: string, { cwd, timeoutMs, signal, onOu
     for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) onOutput?.(read.value);
   })();
 
-  const { promise: interrupted, resolve: interrupt } = Promise.withResolvers<Ending["stopped"]>();
-  const cancel = (): void => interrupt("cancelled");
   const kill = (): void => signalGroup(child.pid, "SIGKILL");
-  const timer = setTimeout(interrupt, timeoutMs, "timeout");
-  signal.addEventListener("abort", cancel);
-  // A group of its own gets neither the terminal's interrupt nor our end by itself.
-  for (const name of INTERRUPTS) process.on(name, cancel);
   process.on("exit", kill);
   try {
     const stopped = await Promise.race([child.exited.then(() => null), interrupted]);
@@ -76,9 +91,6 @@ export async function runCommand(command: string, { cwd, timeoutMs, signal, onOu
     const exitCode = stopped ? { timeout: 124, cancelled: 130 }[stopped] : ownCode;
     return { exitCode, signal: killer === null ? null : String(killer), stopped };
   } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", cancel);
-    for (const name of INTERRUPTS) process.off(name, cancel);
     process.off("exit", kill);
     await reader?.cancel();
   }

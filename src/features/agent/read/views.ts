@@ -68,9 +68,7 @@ export class ClientCopy {
 
   wholeUnlessSeen(): View {
     const seen = this.all.get(this.key);
-    return seen?.verbatim && seen.text === this.file.text && seen.text.length > UNCHANGED.length
-      ? this.marker(seen.text)
-      : this.whole();
+    return seen?.verbatim && seen.text === this.file.text && seen.text !== "" ? this.marker(seen.text) : this.whole();
   }
 
   changes(): View {
