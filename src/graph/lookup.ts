@@ -8,6 +8,7 @@ import {
   fileIdOf,
   firstKeyOf,
   type GraphNode,
+  isKey,
   keyRangeOf,
   nodeAt,
   nodeById,
@@ -62,9 +63,8 @@ function liesIn(node: GraphNode, owners: string[]): boolean {
   ].some((chain) => `.${chain.join(".")}`.endsWith(`.${owners.join(".")}`));
 }
 
-function findByName(db: Database, name: string): GraphNode[] {
-  const whole = nodesNamed(db, name).filter((node) => node.name === name);
-  if (whole.length) return whole;
+/** By a name within its owners, or a private one without its `#`. */
+function findMember(db: Database, name: string): GraphNode[] {
   // A private name keeps its `#`: `Cart.#total`.
   const [, path = "", hash = "", last = ""] = /^(.+?)(?:(?:::|->|[.\\])(#?)|#)([^.:#\\>]+)$/.exec(name) ?? [];
   if (!last) return nodesNamed(db, `#${name}`).filter((node) => node.name === `#${name}`);
@@ -76,6 +76,11 @@ function findByName(db: Database, name: string): GraphNode[] {
     nodesNamed(db, member).filter((node) => node.name === member && liesIn(node, owners));
   const found = named(hash + last);
   return found.length || hash ? found : named(`#${last}`);
+}
+
+function findByName(db: Database, name: string): GraphNode[] {
+  const whole = nodesNamed(db, name).filter((node) => node.name === name);
+  return whole.every(isKey) ? [...whole, ...findMember(db, name)] : whole;
 }
 
 function find(db: Database, reference: string): GraphNode[] {
@@ -92,6 +97,9 @@ function find(db: Database, reference: string): GraphNode[] {
     return findByName(db, name).filter(({ key }) => fileIds.includes(fileIdOf(key)));
   }
   const named = findByName(db, reference);
+  // Every manifest has a `build` and a `name`, so a plain name means the code if it can.
+  const code = named.filter((node) => !isKey(node));
+  if (code.length && !SEPARATOR.test(reference)) return code;
   return named.length ? named : nodesByKeys(db, findFiles(db, reference).map(firstKeyOf));
 }
 

@@ -41,6 +41,11 @@ export const isCallable = (kind: NodeKind): boolean => kind === "function" || ki
 export const isContainer = (kind: NodeKind): boolean =>
   isType(kind) || kind === "file" || kind === "module" || kind === "namespace";
 
+const OUTLINED_LANGUAGES = ["json", "yaml", "toml", "css", "scss", "html"];
+/** A key of a config file, a CSS selector or an element's id: named like a symbol, but not code. */
+export const isKey = ({ kind, language }: GraphNode): boolean =>
+  kind === "property" && OUTLINED_LANGUAGES.includes(language);
+
 type Text = string | null;
 type Row = [number, string, number | null, number, number, string, string, string, string, number, number, Text, Text];
 

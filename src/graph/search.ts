@@ -2,7 +2,17 @@ import type { Database } from "bun:sqlite";
 import { nearest } from "../base/suggest.ts";
 import { identifiersOf, splitName, stem } from "../base/words.ts";
 import { NODE_KINDS, type NodeKind, SymbolFlag } from "../model/kinds.ts";
-import { type GraphNode, IS_MAJOR, isCallable, isType, productFirst, roleRankOf, selectNodes } from "./nodes.ts";
+import {
+  type GraphNode,
+  IS_MAJOR,
+  isCallable,
+  isKey,
+  isType,
+  kindCodes,
+  productFirst,
+  roleRankOf,
+  selectNodes,
+} from "./nodes.ts";
 
 /** How a name met the query, from best to worst. */
 export const NAME_MATCHES = ["exact", "prefix", "word", "words", "substring", "fuzzy"] as const;
@@ -79,15 +89,19 @@ function namesNear(db: Database, query: string): string[] {
   return found;
 }
 
+/** Whoever asks for a variable or a function does not know that the index files it as a constant or a component. */
+const NARROWER_KINDS: Partial<Record<NodeKind, NodeKind>> = { variable: "constant", function: "component" };
+
+export const kindsWithin = (kind: NodeKind): NodeKind[] => [kind, NARROWER_KINDS[kind] ?? []].flat();
+
 /** Case is ignored. */
 export function nodesNamed(db: Database, name: string, kind?: NodeKind, limit = -1): GraphNode[] {
   const named = "s.name = ? COLLATE NOCASE";
   return kind
     ? selectNodes(
         db,
-        `${named} AND s.kind = ? AND s.flags & ${SymbolFlag.TestCallback} = 0 LIMIT ?`,
+        `${named} AND s.kind IN (${kindCodes(kindsWithin(kind))}) AND s.flags & ${SymbolFlag.TestCallback} = 0 LIMIT ?`,
         name,
-        NODE_KINDS.indexOf(kind),
         limit,
       )
     : selectNodes(db, `${named} AND ${IS_MAJOR} LIMIT ?`, name, limit);
@@ -111,6 +125,8 @@ const namesOfKind = (db: Database, kind: NodeKind, part: string): string[] =>
     `SELECT DISTINCT name FROM symbols WHERE kind = ${NODE_KINDS.indexOf(kind)} AND instr(lower(name), lower(?)) LIMIT ${MAX_NAMES}`,
     part,
   );
+
+const isField = ({ kind }: GraphNode): boolean => kind === "property" || kind === "field";
 
 const prominence = ({ kind, flags }: GraphNode): number =>
   (isType(kind) ? 0 : isCallable(kind) ? 1 : 2) + (flags & SymbolFlag.Nested ? 2 : 0);
@@ -159,6 +175,8 @@ export function searchNames(db: Database, text: string, { kind, limit, similar }
   const order = (a: NameHit, b: NameHit): number =>
     tier(a) - tier(b) ||
     roleRankOf(a.node.path) - roleRankOf(b.node.path) ||
+    Number(isKey(a.node)) - Number(isKey(b.node)) ||
+    Number(isField(a.node)) - Number(isField(b.node)) ||
     Number(b.node.name === query) - Number(a.node.name === query) ||
     a.node.name.length - b.node.name.length ||
     prominence(a.node) - prominence(b.node) ||

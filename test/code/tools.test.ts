@@ -7,6 +7,35 @@ afterAll(() => shop[Symbol.asyncDispose]());
 
 const names = (listing) => listing.items.map(({ name }) => name);
 
+test("code comes before config keys and fields of the same name", async () => {
+  await using p = new TestProject({
+    "package.json": '{ "scripts": { "build": "x", "lint": "y" }, "Site.render": 1 }',
+    "index.html": '<p id="draft"></p>',
+    "a.ts": "export function build() {}\nexport class Site { #draft = 1; site = 1; render() {} }\n",
+  });
+  const found = (symbol) => p.json("node", symbol).definitions.map((each) => (each.symbol ?? each).filePath);
+  expect(["build", "draft", "lint", "scripts.build", "package.json::build", "Site.render"].map(found)).toEqual([
+    ["a.ts"],
+    ["a.ts"],
+    ["package.json"],
+    ["package.json"],
+    ["package.json"],
+    ["a.ts", "package.json"],
+  ]);
+  expect(await p.ask("search", { query: "site" })).toStartWith("class ");
+});
+
+test("a search for variables finds constants, and one for functions components", async () => {
+  await using p = new TestProject({ "a.tsx": "export const MAX = 3;\nexport function Button() { return <b />; }\n" });
+  expect(await p.ask("search", { query: "MAX", kind: "variable" })).toStartWith("constant ");
+  expect(await p.ask("search", { query: "Butt", kind: "function" })).toStartWith("component ");
+});
+
+test("a shebang line is no docstring", async () => {
+  await using p = new TestProject({ "a.py": "#!/usr/bin/env python3\ndef main(): pass\n" });
+  expect(await p.ask("node", { symbol: "main", detail: "signatures" })).not.toContain("env");
+});
+
 describe("naming a symbol", () => {
   test.each([
     "CartService.quote",

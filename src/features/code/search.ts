@@ -1,4 +1,11 @@
-import { type GraphNode, type NameMatch, nodesByKeys, searchNames, suggestSymbols } from "../../graph/index.ts";
+import {
+  type GraphNode,
+  kindsWithin,
+  type NameMatch,
+  nodesByKeys,
+  searchNames,
+  suggestSymbols,
+} from "../../graph/index.ts";
 import { NODE_KINDS } from "../../model/kinds.ts";
 import { collectRankings, defineTool, fitLines, param } from "../../tool/index.ts";
 import { infoOf, limitParam, rangeOf } from "./symbols.ts";
@@ -13,7 +20,9 @@ export default defineTool({
     mode: param
       .choice(["name", "similar"], "`name` matches the starts of words; `similar` also substrings and misspellings.")
       .default("name"),
-    kind: param.choice(NODE_KINDS, "Only symbols of this kind.").optional(),
+    kind: param
+      .choice(NODE_KINDS, "Only symbols of this kind. `variable` includes constants, and `function` components.")
+      .optional(),
     limit: limitParam("symbols", 10),
   },
   positional: ["query"],
@@ -27,7 +36,7 @@ export default defineTool({
     if (rankings.length) {
       const keys = rankings.flatMap((ranking) => ranking.hits).sort((a, b) => b.score - a.score);
       hits = nodesByKeys(db, [...new Set(keys.map(({ key }) => key))])
-        .filter((node) => !kind || node.kind === kind)
+        .filter((node) => !kind || kindsWithin(kind).includes(node.kind))
         .slice(0, limit)
         .map((node) => ({ node, match: "meaning" }));
     }

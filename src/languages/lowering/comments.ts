@@ -16,6 +16,7 @@ export function commentsAbove(tree: SyntaxTree, node: Node): string {
     const before = tree.previous(above);
     const trailsCode = before !== NONE && tree.endLine(before) === tree.line(above) && tree.type(before) !== "{";
     if (trailsCode || tree.endLine(above) < tree.line(first) - 1) break;
+    if (tree.start(above) === 0 && tree.source.startsWith("#!")) break;
     last ||= above;
     first = above;
     if (tree.source.startsWith("/*", tree.start(above))) break;
