@@ -172,4 +172,17 @@ describe("what other features add", () => {
     using shop = await indexed();
     expect(shop.best("levy", { hits: [{ key: shop.symbol("addTax").key, score: 0.9 }] })).toBe("addTax");
   });
+
+  test("hits by meaning are set aside when the task is in the code's own words", async () => {
+    using shop = await indexed();
+    const hits = [{ key: shop.symbol("addTax").key, score: 1 }];
+    const { files } = rankTask(shop.folder.workspace.db, "cart service quote", { hits });
+    expect(new Set(files.map(({ signals }) => signals.meaning))).toEqual(new Set([0]));
+  });
+});
+
+test("a name at the end of a long report is found", async () => {
+  await using p = new TestProject({ "a.py": "def settle_up():\n    pass\n" });
+  const report = Array.from({ length: 2000 }, (_, i) => `Line${i} failed.`).join(" ");
+  expect(await p.ask("context", { task: `${report} See settle_up.` })).toContain("function settle_up");
 });

@@ -33,6 +33,8 @@ export interface RankOptions {
 
 /** A match is weak if the best files each hold less than this share of the task's worth. */
 const WEAK_BELOW = 0.4;
+/** From this share on, the task is in the code's own words, and hits by meaning only add noise. */
+const MEANING_BELOW = 0.6;
 /** No file can hold much of a long report, so only its most telling words count. */
 const TELLING_TERMS = 12;
 
@@ -71,9 +73,12 @@ export function rankTask(
   const task = parseTask(text);
   const pass = firstPass(db, task, onlyFiles);
   const meanings = new Map<number, number>();
-  for (const { key, score } of hits) meanings.set(key, Math.max(score, meanings.get(key) ?? 0));
   const inquiry = { task, pass, clues: cluesOf(db, task), meanings, useHistory };
   let files = rankFiles(db, inquiry);
+  if (hits.length > 0 && files.slice(0, 3).every((file) => coverageOf(file, inquiry) < MEANING_BELOW)) {
+    for (const { key, score } of hits) meanings.set(key, Math.max(score, meanings.get(key) ?? 0));
+    files = rankFiles(db, inquiry);
+  }
   const quality = qualityOf(files, inquiry);
   if (quality === "exact") files = files.filter(({ clues }) => clues.length > 0);
   const symbols = rankSymbols(db, files, inquiry).filter(

@@ -5,7 +5,15 @@ import { isContainer } from "../nodes.ts";
 import type { FirstPass } from "./candidates.ts";
 import type { Inquiry, RankedFile } from "./files.ts";
 import type { Unit } from "./units.ts";
-import { inverseFrequency, LIMITS, SYMBOL_WEIGHTS, type SymbolSignals, softmax, weigh } from "./weights.ts";
+import {
+  FILE_WEIGHTS,
+  inverseFrequency,
+  LIMITS,
+  SYMBOL_WEIGHTS,
+  type SymbolSignals,
+  softmax,
+  weigh,
+} from "./weights.ts";
 
 export interface RankedSymbol {
   file: RankedFile;
@@ -54,7 +62,8 @@ function symbolsOf(file: RankedFile, { pass, meanings }: Inquiry, bestScore: num
     const { key, kind, firstLine, startLine, endLine, size } = unit;
     const evidence = byUnit.get(index);
     const signals: SymbolSignals = {
-      file: file.score - bestScore,
+      // A file's meaning is that of its best symbol, which gets it below. The others have not earned it.
+      file: file.score - FILE_WEIGHTS.meaning * file.signals.meaning - bestScore,
       name: Math.sqrt((evidence?.name ?? 0) / pass.scale),
       text: texts[index]?.text ?? 0,
       distinct: texts[index]?.distinct ?? 0,

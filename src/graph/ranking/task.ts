@@ -92,16 +92,18 @@ function termsOfTask(text: string, quotes: string[][]): TaskTerm[] {
 }
 
 function namesIn(text: string, isBare: boolean): string[] {
-  const names = new Set<string>();
+  const [names, capitalized] = [new Set<string>(), new Set<string>()];
   for (const { 1: before, 2: name = "", 3: after, index } of text.matchAll(NAME)) {
     const isGeneric = isStopWord(name) || (!after && !before && GENERIC_TERMS.has(name.toLowerCase()));
     const isCapitalized = /^\p{Lu}/u.test(name) && index > 0 && name.length > 2;
     // In `fix(router): …` the bracket is no call.
     const isMarked = before || (after && !(index === 0 && GENERIC_TERMS.has(name)));
-    if (isBare || (!isGeneric && (isMarked || isCapitalized || LOOKS_LIKE_CODE.test(name)))) names.add(name);
+    if (isBare || (!isGeneric && (isMarked || LOOKS_LIKE_CODE.test(name)))) names.add(name);
+    else if (!isGeneric && isCapitalized) capitalized.add(name);
     if (names.size >= LIMITS.names) break;
   }
-  return [...names];
+  // The first words of a long report's sentences must not crowd out a name at its end.
+  return [...new Set([...names, ...capitalized])].slice(0, LIMITS.names);
 }
 
 export function parseTask(raw: string): Task {
