@@ -112,14 +112,7 @@ function creation(b: Builder, node: Node, expected: ExprId): ExprId {
 function bindTarget(b: Builder, target: Node, value: ExprId): void {
   if (b.tree.type(target) !== "tuple_pattern") b.scopes.bindFixed(b.tree.text(target), value);
   else
-    b.tree
-      .children(target)
-      .forEach(
-        (part, i) =>
-          void b.descend(() =>
-            bindTarget(b, part, b.first(b.member(value, String(i)), b.member(value, i ? "Value" : "Key"))),
-          ),
-      );
+    b.tree.children(target).forEach((part, i) => void b.descend(() => bindTarget(b, part, b.member(value, String(i)))));
 }
 
 const stated = (b: Builder, node: Node, value: (type: ExprId) => ExprId): ExprId => {
@@ -187,6 +180,7 @@ export const expressionHandlers: Handlers = {
   predefined_type: (b, node) => b.expr(Op.TypeOf, 0, typeOf(b, node)),
   await_expression: (b, node) => b.expr(Op.Unwrap, Special.Await, b.visit(b.tree.first(node))),
   element_access_expression: (b, node) => b.expr(Op.Index, "", b.visitEach(node)[0] ?? UNKNOWN),
+  with_expression: (b, node) => b.visitEach(node)[0] ?? UNKNOWN,
   tuple_expression: (b, node) => b.list(Op.Tuple, b.visitEach(node)),
   conditional_expression: (b, node) => b.union(b.visitEach(node).slice(1)),
   switch_expression: (b, node) => elementType(b, b.visitEach(node).slice(1)),

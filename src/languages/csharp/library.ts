@@ -32,7 +32,7 @@ class IList|IReadOnlyList|Span|ReadOnlySpan|ImmutableArray|ImmutableList<T> : IC
 class array|List|Collection<T> : IList<T>, IReadOnlyList<T> { ForEach((T) => void); Find((T) => ?): T; Length: int }
 class HashSet|Queue|Stack|ConcurrentQueue|ConcurrentBag|LinkedList<T> : ICollection<T> { Dequeue|Pop|Peek(): T;
   TryDequeue|TryPop|TryPeek(T): bool }
-class KeyValuePair<K, V> { Key: K; Value: V }
+class KeyValuePair<K, V> { Key|0: K; Value|1: V }
 class IDictionary|IReadOnlyDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> { [index]: V; Keys: IEnumerable<K>;
   Values: IEnumerable<V>; TryGetValue|TryRemove(K, V): bool; GetOrAdd|GetValueOrDefault(...?): V }
 class Dictionary|ConcurrentDictionary|SortedDictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V>

@@ -37,10 +37,18 @@ function run|runBlocking<R>(() => R): R
 function requireNotNull|checkNotNull<T>(T, ?): T
 `;
 
+const ONE_LINE_BODY =
+  /^([^\n{"/]{0,200}\b(?:class|object|interface)\b[^\n{]{0,300}\{[^\n]{0,500}?[^\s{;])((?: \})+)(?=[ \t]*(?:\/\/.*)?$)/gm;
+
+/** The grammar wants a separator after a class's last member, and without one may lose the rest of the file. */
+const repair = (source: string): string =>
+  source.replace(ONE_LINE_BODY, (_, head: string, braces: string) => head + braces.replaceAll(" ", ";"));
+
 export const kotlin: Language = {
   name: "kotlin",
   extensions: [".kt", ".kts"],
   grammar: "kotlin",
+  repair,
   handlers: { ...expressionHandlers, ...declarationHandlers },
   rules: {
     findModule: (specifier) => ({ package: specifier }),

@@ -61,8 +61,16 @@ function call(b: Builder, node: Node): ExprId {
   );
 }
 
+/** Among a macro's tokens, the `name` of `|name: Type|`. */
+function isTypedParameter({ tree }: Builder, token: Node): boolean {
+  const rest = tree.source.slice(tree.end(token), tree.end(token) + 200);
+  return /^: [A-Z]\w*(, (mut )?\w+: [\w&]+)*\|/.test(rest);
+}
+
 /** A macro's arguments are bare tokens. Finds the paths, fields and calls among them, and returns the first value. */
-export function lowerTokens(b: Builder, list: Node): ExprId {
+export const lowerTokens = (b: Builder, list: Node): ExprId => b.block(() => readTokens(b, list));
+
+function readTokens(b: Builder, list: Node): ExprId {
   const { tree } = b;
   let first: ExprId | undefined;
   let value: ExprId | undefined;
@@ -86,6 +94,9 @@ export function lowerTokens(b: Builder, list: Node): ExprId {
         if (name) b.use("calls", value, name);
         name = NONE;
       }
+    } else if (type === "identifier" && isTypedParameter(b, token)) {
+      finish();
+      b.scopes.bind(tree.text(token), b.instance(b.name(tree.text(tree.next(tree.next(token))), Op.TypeName)));
     } else if (/^(identifier|self|super|crate)$/.test(type) || (type === "metavariable" && after === "::")) {
       const text = tree.text(token) + (after === "!" ? "!" : "");
       if (before === "." || before === "::") value = b.member(value ?? UNKNOWN, text);

@@ -31,17 +31,25 @@ function conditions(b: Builder, node: Node): void {
   const { tree } = b;
   let name = NONE;
   let stated = UNKNOWN;
+  let matched: { name: string; parts: Node[] } | undefined;
   for (const child of tree.children(node)) {
     const type = tree.type(child);
     const before = tree.type(tree.previous(child));
     if (before === "value_binding_pattern" && type === "simple_identifier") name = child;
     else if (type === "type_annotation") stated = b.visit(child);
+    else if (before === "." && type === "simple_identifier") matched = { name: tree.text(child), parts: [] };
+    else if (type === "pattern" && matched) matched.parts.push(child);
     else if (type === "pattern") bindPattern(b, child, UNKNOWN);
-    else if (before === "=" && name) {
+    else if (before === "=" && matched) {
+      const payload = b.member(b.visit(child), `[case]${matched.name}`);
+      matched.parts.forEach((part, i) => void bindPattern(b, part, b.member(payload, String(i))));
+      matched = undefined;
+      name = NONE;
+    } else if (before === "=" && name) {
       b.scopes.bindFixed(tree.text(name), b.first(stated, b.visit(child)));
       name = NONE;
       stated = UNKNOWN;
-    } else if (before !== ".") b.visit(child);
+    } else b.visit(child);
   }
 }
 
