@@ -11,7 +11,7 @@ const FOR_SHORT_RUNS = {
   BUN_JSC_thresholdForOptimizeAfterWarmUp: "2500",
   BUN_JSC_thresholdForOptimizeAfterLongWarmUp: "2500",
   BUN_JSC_thresholdForOptimizeSoon: "2500",
-  BUN_JSC_largeHeapSize: String(128 * 2 ** 20),
+  BUN_JSC_largeHeapSize: String(64 * 2 ** 20),
 };
 
 /** Starts this process anew with those options, which the engine reads only at its start. Returns where it cannot. */
