@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, renameSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { TestProject } from "../support/project.ts";
 import { envelopeOf, SHOP } from "./support.ts";
 
@@ -81,4 +81,13 @@ test("a source that lacks part of its history can still be added", async () => {
   project.commit();
   project.remove(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
   expect(project.json("repo", "add", "acme/shop", "--from", ".").parsed).toBe(5);
+});
+
+test("a registry stored in format 1 opens whole", async () => {
+  await using project = new TestProject({});
+  const home = project.path("../home/.kirograph");
+  mkdirSync(home, { recursive: true });
+  copyFileSync(`${import.meta.dir}/fixtures/registry-1.db`, `${home}/registry.db`);
+  expect(project.json("repo", "list")).toMatchObject([{ repository: "acme/shop:trunk", source: "/srv/git/shop.git" }]);
+  expect(project.json("key", "list")).toMatchObject([{ label: "ci", scopes: ["acme/*"] }]);
 });
