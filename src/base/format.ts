@@ -19,3 +19,8 @@ export function alignColumns(rows: readonly (readonly [string, string])[], inden
   const width = Math.max(0, ...rows.map(([first]) => first.length));
   return rows.map(([first, second]) => `${indent}${first.padEnd(width)}  ${second}`.trimEnd());
 }
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+/** As many spaces, with the line ends kept, so that no position moves. */
+export const blank = (text: string): string => text.replace(/[^\n]/g, " ");

@@ -1,5 +1,7 @@
 /** A file's calls and decorators, as frameworks read them. */
-import { folderOf, foldersUpFrom, joinPath } from "../languages/lowering/paths.ts";
+
+import { folderOf } from "../base/paths.ts";
+import { foldersUpFrom, joinPath } from "../languages/lowering/paths.ts";
 import type { PackageJson } from "../languages/typescript/manifests.ts";
 import { DeclKind, type ExprId, Op, USE_SIZE } from "../model/facts.ts";
 import { EDGE_KINDS } from "../model/kinds.ts";

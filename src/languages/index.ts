@@ -1,3 +1,4 @@
+import { baseName } from "../base/paths.ts";
 import type { Extraction, ExtractOptions, SymbolRecord } from "../model/extraction.ts";
 import { DeclKind, type FileFacts, Op } from "../model/facts.ts";
 import type { LanguageRules } from "../model/rules.ts";
@@ -8,7 +9,6 @@ import { Builder } from "./lowering/builder.ts";
 import { factsOf } from "./lowering/finish.ts";
 import { assignIds } from "./lowering/ids.ts";
 import { addOutline, MAX_OUTLINE_LENGTH } from "./lowering/outline.ts";
-import { baseName } from "./lowering/paths.ts";
 import { surfaceOf } from "./lowering/surface.ts";
 
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */

@@ -1,3 +1,4 @@
+import { oneLine } from "../../base/format.ts";
 import { type GraphNode, isContainer, membersOf, requireSymbols } from "../../graph/index.ts";
 import type { Workspace } from "../../indexer/index.ts";
 import { clip, defineTool, fitLines, param } from "../../tool/index.ts";
@@ -7,7 +8,6 @@ import {
   forEachDefinition,
   infoOf,
   labelOf,
-  oneLine,
   rangeOf,
   renderDefinitions,
   type SymbolInfo,

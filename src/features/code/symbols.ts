@@ -1,4 +1,5 @@
 // How symbols appear in arguments, JSON and text, alike in every tool.
+import { oneLine } from "../../base/format.ts";
 import type { GraphNode, Listing, Use } from "../../graph/index.ts";
 import { type Confidence, type EdgeKind, type NodeKind, SymbolFlag } from "../../model/kinds.ts";
 import { fitLines, param, type Section } from "../../tool/index.ts";
@@ -34,8 +35,6 @@ export function infoOf({ id, name, qualifiedName, kind, path, startLine, endLine
 
 export const shorten = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** The name within its file. */
 export function labelOf({ qualifiedName, filePath, kind, name, isTest }: SymbolInfo): string {

@@ -1,6 +1,7 @@
 import Slugger from "github-slugger";
+import { oneLine } from "../../base/format.ts";
 import { baseName } from "../../base/paths.ts";
-import { oneLine, type Part } from "./formats/part.ts";
+import type { Part } from "./formats/part.ts";
 
 export interface PlacedPart extends Part {
   id: string;

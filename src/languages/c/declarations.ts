@@ -1,3 +1,4 @@
+import { baseName } from "../../base/paths.ts";
 import { DeclFlag, type DeclId, DeclKind, type ExprId, Op, Special } from "../../model/facts.ts";
 import { Published } from "../../model/keys.ts";
 import { SymbolFlag } from "../../model/kinds.ts";
@@ -5,7 +6,6 @@ import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
 import { each, skip } from "../lowering/common.ts";
-import { baseName } from "../lowering/paths.ts";
 import { currentPackage, inExtension, inNamespace, lowerCallable, lowerVariable } from "../lowering/shapes.ts";
 import {
   type Declarator,

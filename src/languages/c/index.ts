@@ -1,7 +1,9 @@
 /** C, C++ and Objective-C share their handlers and one namespace, so calls cross between them. */
+
+import { baseName, folderOf } from "../../base/paths.ts";
 import type { LanguageRules } from "../../model/rules.ts";
 import type { Handlers, Language } from "../language.ts";
-import { baseName, folderOf, joinPath, nearestTo } from "../lowering/paths.ts";
+import { joinPath, nearestTo } from "../lowering/paths.ts";
 import { declarationHandlers, headerKey } from "./declarations.ts";
 import { expressionHandlers } from "./expressions.ts";
 import { CONVERSIONS, LIBRARY } from "./library.ts";

@@ -1,4 +1,5 @@
 /** Blanks the macros that most often derail the grammar, which knows no preprocessor. */
+import { blank } from "../../base/format.ts";
 import { keepFirstBranches } from "../lowering/conditionals.ts";
 
 const PATTERNS = [
@@ -18,7 +19,7 @@ const APPLE_ENUM = /\b(typedef (?:NS|CF)_(?:CLOSED_)?(?:ENUM|OPTIONS) ?\([\w ]+,
 export const repair = (source: string): string =>
   keepFirstBranches(
     PATTERNS.reduce(
-      (text, pattern) => text.replace(pattern, (match) => match.replace(/[^\n]/g, " ")),
+      (text, pattern) => text.replace(pattern, blank),
       source.replace(APPLE_ENUM, (_, head: string, name: string) => `${"enum".padEnd(head.length)}${name} `),
     ),
   );

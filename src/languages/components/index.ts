@@ -1,9 +1,10 @@
 /** Single-file components. Their scripts are read as TypeScript, in place, with all else blanked. */
+import { blank } from "../../base/format.ts";
+import { baseName } from "../../base/paths.ts";
 import { DeclFlag, DeclKind, type ExprId, Op } from "../../model/facts.ts";
 import type { Node } from "../../syntax/tree.ts";
 import type { Language } from "../language.ts";
 import type { Builder } from "../lowering/builder.ts";
-import { baseName } from "../lowering/paths.ts";
 import { typescript } from "../typescript/index.ts";
 import { stateOf } from "../typescript/state.ts";
 
@@ -12,8 +13,6 @@ const COMPONENT_TAG = /<([A-Z]\w*|[a-z]\w*(?:-\w+)+)/g;
 const VUE_EXPRESSION = /\s(?:[@:#]|v-)[\w:.[\]-]*=(?:"([^"]*)"|'([^']*)')|\{\{([^}]*)\}\}/dg;
 const SVELTE_EXPRESSION = /\{([^{}]*)\}|\b(?:use|transition|in|out|animate):(\w+)/dg;
 const NAME = /(?<![\w$.'"#:@/-])([A-Za-z_$][\w$]*)(\s*\()?/g;
-
-const blank = (text: string): string => text.replace(/[^\n]/g, " ");
 
 function scriptsOnly(source: string): string {
   let text = "";

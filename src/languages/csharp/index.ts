@@ -1,7 +1,7 @@
+import { folderOf } from "../../base/paths.ts";
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
 import type { Language } from "../language.ts";
 import { keepFirstBranches } from "../lowering/conditionals.ts";
-import { folderOf } from "../lowering/paths.ts";
 import { declarationHandlers, GLOBAL_USINGS } from "./declarations.ts";
 import { expressionHandlers } from "./expressions.ts";
 import { CONVERSIONS, LIBRARY } from "./library.ts";

@@ -1,5 +1,6 @@
+import { baseName, folderOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
-import { baseName, folderOf, joinPath, nearestTo } from "../lowering/paths.ts";
+import { joinPath, nearestTo } from "../lowering/paths.ts";
 import { declarationHandlers } from "./declarations.ts";
 import { expressionHandlers, sequence } from "./expressions.ts";
 

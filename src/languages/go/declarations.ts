@@ -1,9 +1,9 @@
+import { folderOf } from "../../base/paths.ts";
 import { DeclFlag, type DeclId, DeclKind, type ExprId, Op } from "../../model/facts.ts";
 import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, type Declaration, NOTHING, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
 import { each } from "../lowering/common.ts";
-import { folderOf } from "../lowering/paths.ts";
 import { isInDefaultBuild } from "./constraints.ts";
 import { valuesFor } from "./expressions.ts";
 import { likelyNames, packageOf } from "./modules.ts";

@@ -1,7 +1,8 @@
+import { baseName, folderOf } from "../../base/paths.ts";
 import { Published } from "../../model/keys.ts";
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
 import type { Manifest } from "../language.ts";
-import { baseName, folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
 
 interface GoManifest {
   /** Module paths that are replaced by a folder, relative to the manifest. */

@@ -1,9 +1,9 @@
+import { folderOf } from "../../base/paths.ts";
 import { DeclFlag } from "../../model/facts.ts";
 import type { Node } from "../../syntax/tree.ts";
 import type { Language } from "../language.ts";
 import type { Builder, SymbolSpec } from "../lowering/builder.ts";
 import { NO_MODULES } from "../lowering/outline.ts";
-import { folderOf } from "../lowering/paths.ts";
 import { unquoted } from "../lowering/scoped.ts";
 import { lowerVariable } from "../lowering/shapes.ts";
 

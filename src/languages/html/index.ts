@@ -1,7 +1,8 @@
+import { folderOf } from "../../base/paths.ts";
 import { Op } from "../../model/facts.ts";
 import type { Language } from "../language.ts";
 import { MAX_OUTLINE_SYMBOLS } from "../lowering/outline.ts";
-import { folderOf, joinPath } from "../lowering/paths.ts";
+import { joinPath } from "../lowering/paths.ts";
 import { unquoted } from "../lowering/scoped.ts";
 
 export const html: Language = {

@@ -1,4 +1,5 @@
 /** Grammars accept `#if` only around whole statements and members. */
+import { blank } from "../../base/format.ts";
 
 const DIRECTIVE = /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b(?:.*\\\n)*.*/gm;
 const NO_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|^[ \t]*#(?:.*\\\n)*.*/gm;
@@ -37,7 +38,7 @@ export function keepFirstBranches(source: string): string {
   for (const { start, end } of blanks.sort((a, b) => a.start - b.start)) {
     if (end <= text.length) continue;
     text += source.slice(text.length, start);
-    text += source.slice(text.length, end).replace(/[^\n]/g, " ");
+    text += blank(source.slice(text.length, end));
   }
   return text + source.slice(text.length);
 }

@@ -1,9 +1,7 @@
 /** Paths within the project: relative, with forward slashes, the root being "". */
+
 import { posix } from "node:path";
-
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+import { folderOf } from "../../base/paths.ts";
 
 export function joinPath(folder: string, relative: string): string {
   const joined = posix.join(folder, relative).replace(/\/$/, "");

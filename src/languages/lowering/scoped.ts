@@ -1,9 +1,11 @@
 /** Steps for languages whose calls are resolved by scope alone. */
+
+import { baseName, folderOf } from "../../base/paths.ts";
 import { DeclFlag, type DeclId, type ExprId, Op } from "../../model/facts.ts";
 import type { LanguageRules } from "../../model/rules.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { type Builder, type Declaration, type SymbolSpec, UNKNOWN } from "./builder.ts";
-import { baseName, folderOf, joinPath, nearestTo } from "./paths.ts";
+import { joinPath, nearestTo } from "./paths.ts";
 import { lowerCallable } from "./shapes.ts";
 
 /** Binds every name of these node types within a pattern, to an unknown value. */

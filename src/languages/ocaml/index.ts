@@ -1,9 +1,9 @@
+import { baseName } from "../../base/paths.ts";
 import { DeclFlag, DeclKind, type ExprId, Op } from "../../model/facts.ts";
 import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Language } from "../language.ts";
 import { type Builder, UNKNOWN } from "../lowering/builder.ts";
 import { block, each, skip } from "../lowering/common.ts";
-import { baseName } from "../lowering/paths.ts";
 import { apply, bindNames, define, findByName } from "../lowering/scoped.ts";
 import { lowerVariable } from "../lowering/shapes.ts";
 

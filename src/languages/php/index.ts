@@ -1,5 +1,6 @@
+import { folderOf } from "../../base/paths.ts";
 import type { Language } from "../language.ts";
-import { folderOf, joinPath } from "../lowering/paths.ts";
+import { joinPath } from "../lowering/paths.ts";
 import { declarationHandlers } from "./declarations.ts";
 import { expressionHandlers } from "./expressions.ts";
 import { ROOT } from "./names.ts";

@@ -1,6 +1,8 @@
 /** Finds modules with no `sys.path` to go by: from the importer's surroundings, then from any root of the project. */
+
+import { baseName, folderOf } from "../../base/paths.ts";
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
-import { baseName, folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
 
 export const FIXTURE_PREFIX = "fixture:";
 const FOLDER_PREFIX = "py:";

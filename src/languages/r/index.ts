@@ -1,9 +1,9 @@
+import { folderOf } from "../../base/paths.ts";
 import { DeclFlag, DeclKind, Op } from "../../model/facts.ts";
 import type { Node } from "../../syntax/tree.ts";
 import type { Language } from "../language.ts";
 import { type Builder, UNKNOWN } from "../lowering/builder.ts";
 import { identifier } from "../lowering/common.ts";
-import { folderOf } from "../lowering/paths.ts";
 import { apply, define, findableFile, findByPath, includeFile, unquoted } from "../lowering/scoped.ts";
 import { lowerLambda } from "../lowering/shapes.ts";
 

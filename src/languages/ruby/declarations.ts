@@ -1,4 +1,6 @@
 /** Constants are published under their lexical path, and a class that is reopened merges under that name. */
+
+import { baseName } from "../../base/paths.ts";
 import { DeclFlag, type DeclId, DeclKind, type ExprId, Op } from "../../model/facts.ts";
 import { Published } from "../../model/keys.ts";
 import { SymbolFlag } from "../../model/kinds.ts";
@@ -6,7 +8,6 @@ import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
 import { each } from "../lowering/common.ts";
-import { baseName } from "../lowering/paths.ts";
 import { bindParameter, lastValue, lowerCallable, lowerVariable, mergeUnder } from "../lowering/shapes.ts";
 
 const ROOT = "rb";

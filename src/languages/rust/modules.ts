@@ -1,7 +1,9 @@
 /** Specifiers are `crate`, `super`, `self`, or `./name` for a `mod name;`. */
+
+import { baseName, folderOf } from "../../base/paths.ts";
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
 import type { Manifest } from "../language.ts";
-import { baseName, folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
 
 interface CargoManifest {
   /** The paths that `[lib]` and `[[bin]]` state. */

@@ -1,4 +1,5 @@
 /** Dialects differ too much for one grammar, but all declare their objects alike. */
+import { blank } from "../../base/format.ts";
 import type { NodeKind } from "../../model/kinds.ts";
 import type { OutlineEntry, TextLanguage } from "../language.ts";
 
@@ -16,7 +17,7 @@ const KINDS: Record<string, NodeKind> = {
 };
 
 function outline(source: string): OutlineEntry[] {
-  const text = source.replace(QUOTED_OR_COMMENT, (match) => match.replace(/[^\n]/g, " "));
+  const text = source.replace(QUOTED_OR_COMMENT, blank);
   const matches = [...text.matchAll(CREATE)];
   return matches.map(({ 0: head, 1: type = "", 2: name = "", index }, i) => {
     const statement = text.slice(index, matches[i + 1]?.index);

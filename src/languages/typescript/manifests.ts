@@ -1,6 +1,7 @@
 import { parse } from "jsonc-parser";
+import { isRecord } from "../../base/param.ts";
+import { baseName } from "../../base/paths.ts";
 import type { Manifest } from "../language.ts";
-import { baseName } from "../lowering/paths.ts";
 
 export interface PackageJson {
   name?: unknown;
@@ -22,9 +23,6 @@ export interface TsConfig {
 }
 
 export const packageKey = (name: string): string => `npm:${name}`;
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 const textsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");

@@ -1,7 +1,10 @@
 /** Finds modules as Node, bundlers and tsc do, in a tree that is neither installed nor built. */
+
+import { isRecord } from "../../base/param.ts";
+import { folderOf } from "../../base/paths.ts";
 import type { ModuleTarget, ProjectFiles } from "../../model/rules.ts";
-import { folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
-import { isRecord, type PackageJson, packageKey } from "./manifests.ts";
+import { foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { type PackageJson, packageKey } from "./manifests.ts";
 import { optionsFor, splitSpecifier } from "./tsconfig.ts";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte"];

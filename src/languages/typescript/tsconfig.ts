@@ -1,5 +1,6 @@
+import { folderOf } from "../../base/paths.ts";
 import type { ProjectFiles } from "../../model/rules.ts";
-import { folderOf, foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
+import { foldersUpFrom, joinPath, nearestTo } from "../lowering/paths.ts";
 import { packageKey, type TsConfig } from "./manifests.ts";
 
 /** A tsconfig with all that it extends applied. Folders are relative to the project's root. */

@@ -1,10 +1,11 @@
+import { folderOf } from "../../base/paths.ts";
 import { DeclFlag, DeclKind, type ExprId, Op } from "../../model/facts.ts";
 import { SymbolFlag } from "../../model/kinds.ts";
 import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Language } from "../language.ts";
 import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
 import { block, each, identifier } from "../lowering/common.ts";
-import { folderOf, joinPath } from "../lowering/paths.ts";
+import { joinPath } from "../lowering/paths.ts";
 import { apply, bindNames, define, unquoted } from "../lowering/scoped.ts";
 import { lowerCallable, lowerVariable } from "../lowering/shapes.ts";
 

@@ -1,5 +1,6 @@
 import { Parser } from "htmlparser2";
-import { oneLine, type Part, trimLines } from "./part.ts";
+import { oneLine } from "../../../base/format.ts";
+import { type Part, trimLines } from "./part.ts";
 
 const UNSEEN = new Set(["script", "style", "template", "noscript", "svg", "nav"]);
 const BLOCKS = new Set("p div section article table ul ol dl blockquote figure header footer main details".split(" "));

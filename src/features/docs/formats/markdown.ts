@@ -1,6 +1,7 @@
 import MarkdownIt from "markdown-it";
+import { oneLine } from "../../../base/format.ts";
 import { readHtml } from "./html.ts";
-import { Layout, oneLine, type Part } from "./part.ts";
+import { Layout, type Part } from "./part.ts";
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w#"'[]|\1)((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 const EXPLICIT_ID = /\\?\{(?:#[\w:.-]+|\/\*[^*]*\*\/|:[^{}]*)\}$/;

@@ -1,7 +1,8 @@
 import { messageOf, UserError } from "../../../base/errors.ts";
+import { oneLine } from "../../../base/format.ts";
 import { isRecord } from "../../../base/param.ts";
 import { maskSecrets } from "../../../indexer/secrets.ts";
-import { oneLine, type Part } from "./part.ts";
+import type { Part } from "./part.ts";
 
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 /** YAML's aliases let a small file stand for a huge one. */

@@ -69,5 +69,3 @@ const MAX_UNCLOSED = 20;
 export const trimLines = (text: string): string => text.slice(text.lastIndexOf("\n", text.search(/\S/)) + 1).trimEnd();
 
 export const isBlank = (line: string | undefined): boolean => !line?.trim();
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

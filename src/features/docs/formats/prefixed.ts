@@ -1,5 +1,7 @@
 // AsciiDoc, RDoc and Org, where a run of one character opens a heading and gives its level.
-import { Layout, oneLine, type Part } from "./part.ts";
+
+import { oneLine } from "../../../base/format.ts";
+import { Layout, type Part } from "./part.ts";
 
 export interface Dialect {
   /** The run, and the title. */

@@ -1,5 +1,7 @@
 // reStructuredText and plain text, where a heading's level is the order in which its style first appears.
-import { isBlank, Layout, oneLine, type Part } from "./part.ts";
+
+import { oneLine } from "../../../base/format.ts";
+import { isBlank, Layout, type Part } from "./part.ts";
 
 const RULE = /^([!-/:-@[-`{-~])\1+$/;
 const CODE_DIRECTIVE = /^\s*\.\. +(?:code|code-block|sourcecode|doctest|testcode|ipython)::/;
