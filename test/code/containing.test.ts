@@ -56,9 +56,9 @@ test("a long function shows its signature and the lines around the match", async
   expect(text.length).toBeLessThan(800);
 });
 
-test("a pattern that singles nothing out gets one function, and a list that accounts for every match", () => {
+test("a pattern that singles nothing out gets a few functions, and a list that accounts for every match", () => {
   const { total, symbols, otherFiles } = project.json("node", "--containing", "audit").containing;
-  expect(symbols.filter(({ code }) => code)).toHaveLength(1);
+  expect(symbols.filter(({ code }) => code)).toHaveLength(4);
   expect([...symbols, ...otherFiles].reduce((sum, { matchCount }) => sum + matchCount, 0)).toBe(total);
   expect(total).toBe(40);
 });

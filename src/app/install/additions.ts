@@ -36,11 +36,12 @@ export const INSTRUCTIONS = `## Finding code with kirograph
 
 kirograph keeps an always current map of this project. Each command has an MCP twin, such as \`kirograph_context\`. Code that it prints is verbatim, so do not read it again.
 
-- If you can guess the function, read it at once: \`kirograph node Cart.total addTax src/tax.ts:10-40\`. Give all your guesses in one call; a wrong one costs a line.
-- If you can guess text in it: \`kirograph node --containing 'REGEX'\` prints the functions that match, which saves the read after a grep. With names, it prints only the matching parts of a long function, and searches on if they have none. A pattern may span lines, but has no backreferences.
-- If neither: \`kirograph context "the task"\` lists the likeliest functions and prints the best. Add any names that you expect; they sharpen it.
+- To find and read code, guess: \`kirograph node Cart.total Tax.add src/tax.ts:10-40 --task 'the task in words'\`. Name the functions that you think likeliest, however unsure you are, each with its outer class or its file. A wrong name costs a line: \`--task\` then finds the function that you meant.
+- Add \`--containing 'REGEX'\` wherever you would grep code. It prints the functions that match, which saves the read afterwards. A pattern may span lines, but has no backreferences.
+- One such call has searched every indexed file, so do not grep to confirm it. Ask again only for a function that you need and have not seen.
+- For a long bug report, a stack trace or a question on how the project works: \`kirograph context "the text"\`.
 - Before a rename or a change: \`kirograph references NAME\`, or \`kirograph references PATH:LINE --name NAME\`. It accounts for every occurrence and leaves out namesakes, so grep would find no more. \`kirograph_callers\` and \`kirograph_impact\` say what else a change reaches.
-- Use grep for docs, config and logs, or for a full list of matching lines.
+- Use grep for docs, config and logs.
 - If a tool answers about another folder, pass this project's path as \`projectPath\`.`;
 
 const SYNC_HOOK: KiroHook = { name: "kirograph sync", trigger: "Stop", args: ["sync-if-dirty"] };

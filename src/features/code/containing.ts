@@ -4,22 +4,13 @@ import { UserError } from "../../base/errors.ts";
 import { roleOf } from "../../base/files/file-roles.ts";
 import { globMatcher } from "../../base/files/glob.ts";
 import { toProjectPath } from "../../base/files/paths.ts";
-import { plural } from "../../base/text/format.ts";
 import { type Finder, finderOf, matchingLines } from "../../base/text/patterns.ts";
 import { type FileRecord, filesWithin, hasText, isCallable, isContainer, nodeByKey } from "../../graph/index.ts";
+import type { TaskRanking } from "../../graph/ranking/index.ts";
 import { layoutOf, type Unit } from "../../graph/ranking/units.ts";
 import type { Workspace } from "../../indexer/index.ts";
-import {
-  closeGaps,
-  costOf,
-  linesBetween,
-  MAX_LINE_LENGTH,
-  type Run,
-  renderRuns,
-  runsOf,
-  signatureLines,
-} from "./excerpts.ts";
-import { type Detail, infoOf, labelOf, rangeOf, type SymbolInfo, some, titleOf } from "./symbols.ts";
+import { closeGaps, costOf, linesBetween, MAX_LINE_LENGTH, type Run, runsOf, signatureLines } from "./excerpts.ts";
+import { type Detail, infoOf, type SymbolInfo } from "./symbols.ts";
 
 interface Match {
   line: number;
@@ -52,9 +43,11 @@ export interface Containing {
 export interface ContainingOptions {
   pattern: string;
   within?: string;
-  /** The symbols that were asked for by name. If the pattern matches in them, its other matches are only counted. */
+  /** The symbols that were asked for by name. Without a task, a match in them leaves the others only counted. */
   named: readonly SymbolInfo[];
   detail?: Detail;
+  /** Of the reader's task, by which the functions that match are put in order. */
+  ranking?: TaskRanking;
 }
 
 interface Hit {
@@ -63,19 +56,24 @@ interface Hit {
   matches: Match[];
 }
 
-/** A pattern that more functions match has not singled any out, so only the first is shown. */
+/** A pattern that more functions match has not singled any out, so only a few are shown. */
 const MAX_READ = 12;
+const SAMPLES = 4;
 /** A longer value is a table, of which the matching line tells all. */
 const MAX_VALUE_LINES = 60;
 const MAX_LISTED = 24;
 /** Beside source, the list is only a check on it. */
 const MAX_LISTED_WITH_SOURCE = 12;
-const MAX_FILES_NAMED = 6;
 const LISTED_CHARACTERS = 100;
 /** Characters of source: in all, and of a function that is shown whole. */
 const ROOM = { usual: [3200, 1300], full: [12_000, 12_000], signatures: [0, 0], summary: [0, 0] } as const;
 /** A longer function shows its signature, and this many lines on each side of a match. */
 const LINES_AROUND = 6;
+/** What the likeliest function for the task gains, beside the logarithm of its matches. */
+const TASK_WEIGHT = 3;
+/** Of the room, for functions that were not named: beside a named one that matches, and when they are mere samples or spares. */
+const SHARE_BESIDE_HIT = 0.5;
+const SHARE_IN_DOUBT = 0.7;
 
 function hitsIn(workspace: Workspace, { id, path }: FileRecord, finder: Finder): Hit[] {
   const matches = matchingLines(workspace.readSource(path), finder, LISTED_CHARACTERS);
@@ -89,9 +87,10 @@ function hitsIn(workspace: Workspace, { id, path }: FileRecord, finder: Finder):
 const inCode = ({ unit, matches }: Hit): Match[] => matches.filter(({ line }) => line >= unit.startLine);
 
 /** How much a reader gains from its source. Nothing, for a comment, an import or a value of one line. */
-function worthOf(hit: Hit, finder: Finder): number {
+function worthOf(hit: Hit, finder: Finder, chance = 0): number {
   const { kind, name, startLine, endLine } = hit.unit;
-  const worth = Math.log(1 + inCode(hit).length) + Number(finder(name)(0) >= 0);
+  if (inCode(hit).length === 0) return 0;
+  const worth = Math.log(1 + inCode(hit).length) + Number(finder(name)(0) >= 0) + TASK_WEIGHT * Math.sqrt(chance);
   if (isCallable(kind)) return worth;
   return isContainer(kind) || startLine === endLine || endLine - startLine > MAX_VALUE_LINES ? 0 : worth / 4;
 }
@@ -163,33 +162,40 @@ export const encloses = (outer: SymbolInfo, path: string, inner: Pick<Unit, "sta
   outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
 
 export async function symbolsContaining(workspace: Workspace, options: ContainingOptions): Promise<Containing> {
-  const { pattern, named, detail } = options;
+  const { pattern, named, detail, ranking } = options;
+  const chances = new Map(ranking?.symbols.map(({ unit, chance }) => [unit.key, chance]));
   const hasCapital = /\p{Lu}/u.test(pattern.replace(/\\./g, ""));
   const finder = await finderOf(pattern, { regex: true, case_sensitive: hasCapital });
   const { hits, ...scope } = search(workspace, finder, options);
   const isNamed = ({ path, unit }: Hit): boolean => named.some((symbol) => encloses(symbol, path, unit));
   const rankOf = (hit: Hit): number => (isNamed(hit) ? 0 : roleOf(hit.path) === "product" ? 1 : 2);
   const ranked = hits
-    .map((hit) => ({ ...hit, worth: worthOf(hit, finder), rank: rankOf(hit) }))
+    .map((hit) => ({ ...hit, worth: worthOf(hit, finder, chances.get(hit.unit.key)), rank: rankOf(hit) }))
     .sort((a, b) => a.rank - b.rank || b.worth - a.worth);
 
   const inNamed = ranked.filter(isNamed);
-  const wanted = inNamed.length ? inNamed : ranked;
-  const functions = wanted.filter(({ worth }) => worth > 0);
-  const read = new Set(functions.length > MAX_READ ? functions.slice(0, 1) : functions);
+  const wanted = inNamed.length && !ranking ? inNamed : ranked;
+  // A task is seldom about a test, unless the reader looks there.
+  const functions = wanted.filter(({ worth, rank }) => worth > 0 && (rank < 2 || !ranking || options.within));
+  const isBroad = functions.length > MAX_READ;
+  const read = new Set(isBroad ? functions.filter((hit, i) => i < SAMPLES || isNamed(hit)) : functions);
   const [allRoom, mostWhole] = ROOM[detail ?? "usual"];
-  const isAllRead = allRoom > 0 && functions.length > 0 && functions.length <= MAX_READ;
-  const rows = isAllRead ? MAX_LISTED_WITH_SOURCE : MAX_LISTED;
+  const rows =
+    allRoom > 0 && functions.length > 0 && (!isBroad || inNamed.length) ? MAX_LISTED_WITH_SOURCE : MAX_LISTED;
   const most = Math.min(wanted.length, rows);
   let room: number = allRoom;
+  let roomForOthers = allRoom * (inNamed.length ? SHARE_BESIDE_HIT : isBroad || named.length ? SHARE_IN_DOUBT : 1);
   const shown = ranked.slice(0, most).flatMap((hit) => {
     const { path, unit, matches } = hit;
     const node = nodeByKey(workspace.db, unit.key);
     const match = inCode(hit)[0] ?? matches[0];
     if (!node || !match) return [];
-    const source = read.has(hit) && room > 0 ? workspace.readSource(path).split("\n") : undefined;
-    const lines = source ? linesToShow(hit, source, room, mostWhole) : [];
-    room -= costOf(lines, source ?? []);
+    const own = isNamed(hit) ? room : Math.min(room, roomForOthers);
+    const source = read.has(hit) && own > 0 ? workspace.readSource(path).split("\n") : undefined;
+    const lines = source ? linesToShow(hit, source, own, mostWhole) : [];
+    const cost = costOf(lines, source ?? []);
+    room -= cost;
+    if (!isNamed(hit)) roomForOthers -= cost;
     const code = source && lines.length ? runsOf(lines, source) : undefined;
     return [{ hit, holder: { ...infoOf(node), match, matchCount: matches.length, code } }];
   });
@@ -201,31 +207,4 @@ export async function symbolsContaining(workspace: Workspace, options: Containin
     symbols: listMatches(shown, rows),
     otherFiles: others.map(([filePath, own]) => ({ filePath, matchCount: countOf(own) })),
   };
-}
-
-function rowsOf(holder: Holder): string[] {
-  const { kind, startLine, endLine, listed, unlisted } = holder;
-  const label = kind === "file" ? "" : ` ${labelOf(holder)} ${rangeOf(startLine, endLine)}`;
-  const rows = listed.map(({ line, text }, i) => `${i ? "" : label}  ${line}: ${text}`);
-  return unlisted ? [...rows.slice(0, -1), `${rows.at(-1) ?? label} (+${unlisted})`] : rows;
-}
-
-export function renderContaining({ searched, total, symbols, otherFiles, tooLarge }: Containing): string {
-  const bodies = symbols.flatMap((holder) =>
-    holder.code ? [titleOf(holder), ...renderRuns(holder.code, holder.endLine)].join("\n") : [],
-  );
-  const listed = Map.groupBy(
-    symbols.filter(({ listed, unlisted }) => listed.length + unlisted > 0),
-    ({ filePath }) => filePath,
-  );
-  const rows = [...listed].flatMap(([path, own]) => [path, ...own.flatMap(rowsOf)]);
-  const counts = otherFiles.map(({ filePath, matchCount }) => `${filePath} (${matchCount})`);
-  const scope = searched === "product" ? " of product code; `within` searches tests and docs too" : "";
-  const tail = [
-    ...rows,
-    ...(counts.length ? [`More in ${some(counts, MAX_FILES_NAMED)}`] : []),
-    ...(tooLarge.length ? [`Too large to search: ${some(tooLarge, MAX_FILES_NAMED)}`] : []),
-    total ? `The pattern matches ${plural(total, "line")}${scope}.` : "The pattern matches no line.",
-  ];
-  return [...bodies, tail.join("\n")].join("\n\n");
 }

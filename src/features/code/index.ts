@@ -10,10 +10,10 @@ export default defineFeature({
   name: "code",
   summary: "Find, read and trace code.",
   instructions:
-    "Read functions with kirograph_node, by name or by a pattern that they contain. Find a task's code with " +
-    "kirograph_context, and list uses with kirograph_references, after which grep finds no more. Code comes " +
-    "verbatim: do not read it again. Name a symbol as `total`, `Cart.total`, `src/cart.ts::Cart.total` or " +
-    "`src/cart.ts:4`. Pass projectPath only to ask about another project.",
+    "Read functions with kirograph_node: guess their names or a pattern in them, and give the task, which makes up " +
+    "for wrong guesses. Take a report or a question to kirograph_context. List uses with kirograph_references, after " +
+    "which grep finds no more. Code comes verbatim: do not read it again. Name a symbol as `total`, `Cart.total`, " +
+    "`src/cart.ts::Cart.total` or `src/cart.ts:4`. Pass projectPath only to ask about another project.",
   settings: [USE_GIT_HISTORY],
   hooks: { duringSync: () => import("./context/git-log.ts"), background: () => import("./context/history.ts") },
   commands: [{ command: "explain", load: () => import("./uses/explain.ts") }],

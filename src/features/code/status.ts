@@ -18,7 +18,7 @@ function languageLine({ language, files, symbols, callSites }: LanguageStatistic
 }
 
 export default defineTool({
-  summary: "Report what is indexed, how well calls resolve, and what was skipped.",
+  summary: "Report what is indexed or skipped, and how well calls resolve.",
   input: {},
   effect: "read",
   budget: 10_000,

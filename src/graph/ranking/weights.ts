@@ -141,6 +141,8 @@ export const BODY_WEIGHTS = {
   report: { leastChance: 0.025, total: 6500 },
   /** A title whose best symbol has less chance than this gets no further body. */
   vague: 0.16,
+  /** To be shown beside a reader's guesses, which are mostly right: its chance, and how many times that of their best. */
+  rival: { afterHits: { least: 0.6, lead: 10 }, afterMiss: { least: 0.2, lead: 1 } },
   /** The most bodies. */
   most: 6,
 };

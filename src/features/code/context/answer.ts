@@ -27,13 +27,15 @@ export interface EntryPoint extends SymbolInfo {
   matchingLines?: number[];
 }
 
-export interface ContextAnswer extends Relations {
+export interface Findings {
   match: MatchQuality;
   absentWords: string[];
   /** Best first, as are the symbols of each. */
   files: { filePath: string; symbols: EntryPoint[] }[];
   otherFiles: string[];
 }
+
+export type ContextAnswer = Findings & Relations;
 
 export interface AnswerOptions {
   detail: Detail;

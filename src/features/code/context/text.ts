@@ -2,7 +2,8 @@
 import { isType } from "../../../graph/index.ts";
 import { renderRuns } from "../excerpts.ts";
 import { labelOf, rangeOf, shorten, some } from "../symbols.ts";
-import type { ContextAnswer, EntryPoint } from "./answer.ts";
+import type { ContextAnswer, EntryPoint, Findings } from "./answer.ts";
+import type { Beyond } from "./beyond.ts";
 
 const MAX_CALLERS = 3;
 
@@ -33,11 +34,19 @@ function bodyOf(entry: EntryPoint): string {
   return [`## ${filePath} ${labelOf(entry)}`, ...lines, ...membersLine(entry)].join("\n");
 }
 
-function headLines({ match, absentWords }: ContextAnswer): string[] {
+const bodiesOf = ({ files }: Findings): string[] =>
+  files.flatMap(({ symbols }) => symbols.filter(({ code }) => code).map(bodyOf));
+
+function absentLine({ absentWords }: Findings): string[] {
   const words = absentWords.map((word) => shorten(word, 40));
-  const absent = words.length ? ` No file has: ${some(words, 6)}.` : "";
-  if (match === "none") return [`Nothing matches this task.${absent} Try other words, a symbol's name or a message.`];
-  return match === "weak" ? [`Nothing matches well, so these are guesses.${absent}`] : [];
+  return words.length ? [`No file has: ${some(words, 6)}.`] : [];
+}
+
+function headLines(answer: Findings): string[] {
+  const absent = absentLine(answer);
+  if (answer.match === "none")
+    return [["Nothing matches this task.", ...absent, "Try other words, a symbol's name or a message."].join(" ")];
+  return answer.match === "weak" ? [["Nothing matches well, so these are guesses.", ...absent].join(" ")] : [];
 }
 
 function relationLines({ neighbours, edges, tests }: ContextAnswer): string[] {
@@ -58,18 +67,28 @@ function relationLines({ neighbours, edges, tests }: ContextAnswer): string[] {
   ];
 }
 
-/** The code has been cut to size already. `uses` stands in for the lines on relations, which take what room is left. */
-export function renderAnswer(answer: ContextAnswer, budget: number, uses?: string): string {
+function listOf(answer: Findings): string {
   const { files, otherFiles, match } = answer;
-  const entries = files.flatMap(({ symbols }) => symbols);
   const rows = files.flatMap(({ symbols }) => symbols.flatMap((entry, i) => rowLines(entry, i === 0)));
-  const isListNeedless = match === "exact" && entries.every(({ code }) => code);
-  const list = [
+  const isListNeedless = match === "exact" && files.every(({ symbols }) => symbols.every(({ code }) => code));
+  return [
     ...headLines(answer),
     ...(isListNeedless ? [] : rows),
     ...(otherFiles.length ? [`Also: ${otherFiles.join(" ")}`] : []),
-  ];
-  const parts = [list.join("\n"), ...entries.filter(({ code }) => code).map(bodyOf)].filter(Boolean);
+  ].join("\n");
+}
+
+/** Beside code, no list: a function that is named but not shown tempts the reader into another call. */
+export function renderBeyond(answer: Beyond): string {
+  const bodies = bodiesOf(answer);
+  if (answer.standsIn && bodies.length === 0) return listOf(answer);
+  const verdict = bodies.length ? ["The task leads to:"] : answer.agrees ? ["The task leads here too."] : [];
+  return [[...absentLine(answer), ...verdict].join(" "), ...bodies].join("\n");
+}
+
+/** The code has been cut to size already. `uses` stands in for the lines on relations, which take what room is left. */
+export function renderAnswer(answer: ContextAnswer, budget: number, uses?: string): string {
+  const parts = [listOf(answer), ...bodiesOf(answer)].filter(Boolean);
   let left = budget - parts.join("\n\n").length - 1;
   const related = relationLines(answer).filter((line) => {
     left -= line.length + 1;

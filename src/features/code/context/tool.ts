@@ -1,12 +1,8 @@
-import { historyHead } from "../../../graph/ranking/commits.ts";
-import { type RankOptions, rankTask } from "../../../graph/ranking/index.ts";
-import { clip, collectRankings, collectSections, defineTool, param, type ToolContext } from "../../../tool/index.ts";
-import { USE_GIT_HISTORY } from "../settings.ts";
-import { DETAILS, type Detail, renderSections, shorten } from "../symbols.ts";
+import { clip, collectSections, defineTool, param } from "../../../tool/index.ts";
+import { DETAILS, type Detail, renderSections } from "../symbols.ts";
 import { answerOf } from "./answer.ts";
-import { messagesIn } from "./messages.ts";
-import { renderUses, spellingsOf, undeclaredName, usesOf } from "./names.ts";
-import { answerFromRoutes } from "./requests.ts";
+import { investigate } from "./investigate.ts";
+import { renderUses, usesOf } from "./names.ts";
 import { explain, renderExplanation } from "./scores.ts";
 import { renderAnswer } from "./text.ts";
 
@@ -16,45 +12,15 @@ const DEFAULT_TOKENS: Record<Detail, number> = { full: 2250, signatures: 660, su
 const RELATED_CHARACTERS = 560;
 /** The most that other features' sections may take of an answer; uses and routes may take twice as much. */
 const SECTIONS_SHARE = 0.2;
-const HITS_FROM_OTHER_SIGNALS = 30;
-const MAX_ROUTE_POINTERS = 2;
 
 const budgetOf = ({ maxTokens, detail }: { maxTokens?: number; detail: Detail }): number =>
   (maxTokens ?? DEFAULT_TOKENS[detail]) * CHARACTERS_PER_TOKEN;
 
-/** Ranks by the task's words, then again if a name, the routes or a message point at code outright. */
-async function investigate(context: ToolContext, task: string) {
-  const { workspace } = context;
-  const useHistory = context.config.get(USE_GIT_HISTORY);
-  // An index that was made on first use has had no background step yet.
-  if (useHistory && historyHead(workspace.db) === undefined) await (await import("./history.ts")).default(context);
-  const rankings = await collectRankings(context, task, HITS_FROM_OTHER_SIGNALS);
-  const notes = rankings.flatMap(({ note }) => note ?? []);
-  const rank = (options?: RankOptions) =>
-    rankTask(workspace.db, task, { hits: rankings.flatMap(({ hits }) => hits), useHistory, ...options });
-
-  const name = undeclaredName(workspace, task);
-  const spellings = name ? await spellingsOf(workspace, name) : undefined;
-  if (spellings?.total) {
-    const pointers = spellings.references.map(({ file, line }) => ({ path: file, line }));
-    return { ranking: rank({ pointers, onlyPointers: true }), notes, spellings };
-  }
-  const ranking = rank();
-  if (ranking.quality === "exact") return { ranking, notes };
-  const { pointers, ...routes } = answerFromRoutes(workspace, task, ranking) ?? {};
-  if (pointers && "title" in routes)
-    return { ranking: rank({ pointers: pointers.slice(0, MAX_ROUTE_POINTERS), onlyPointers: true }), notes, routes };
-  const messages = await messagesIn(workspace, task, ranking);
-  for (const { key, path, line } of messages)
-    notes.push(`The message has the key ${shorten(key, 100)} (${path}:${line}).`);
-  return { ranking: messages.length ? rank({ pointers: messages.flatMap(({ uses }) => uses) }) : ranking, notes };
-}
-
 export default defineTool({
   summary: "Find the code for a task, a bug report or a question.",
-  details: "Gives the likeliest functions, then the source of the best. A bare name gives its definition and uses.",
+  details: "Lists the likeliest functions and shows the best. A bare name gives its uses.",
   input: {
-    task: param.string("In words. Add any names, paths, messages or traces that you have.", { maxLength: 1_000_000 }),
+    task: param.string("In words, with any names, paths or traces.", { maxLength: 1_000_000 }),
     maxNodes: param.integer("Most symbols.", { min: 1, max: 200, clamp: true }).default(20),
     detail: param.choice(DETAILS, "Only `full` has source.").default("full"),
     maxTokens: param

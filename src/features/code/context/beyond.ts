@@ -1,0 +1,46 @@
+// A check on a reader's guesses: where the task itself leads, beyond the code that they asked for.
+import { roleOf } from "../../../base/files/file-roles.ts";
+import { isCallable, isContainer } from "../../../graph/index.ts";
+import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
+import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
+import type { Workspace } from "../../../indexer/index.ts";
+import type { SymbolInfo } from "../symbols.ts";
+import { answerOf, type Findings } from "./answer.ts";
+
+export type Place = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
+
+export interface Beyond extends Findings {
+  /** The guesses led to no product code, so this is the whole answer to the task. */
+  standsIn: boolean;
+  /** The likeliest symbol for the task is among those that were read. */
+  agrees: boolean;
+}
+
+const MAX_NODES = 10;
+const MAX_STAND_INS = 3;
+const STAND_IN_CHARACTERS = 4400;
+const RIVAL_CHARACTERS = 3300;
+
+const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Place): boolean =>
+  file.path === filePath && unit.startLine <= endLine && startLine <= unit.endLine;
+
+/** `hasMissed`: a name or the pattern found nothing, so the reader knows the code less well than they thought. */
+export function beyond(workspace: Workspace, ranking: TaskRanking, read: readonly Place[], hasMissed: boolean): Beyond {
+  const isWeak = ranking.quality === "weak";
+  const standsIn = !read.some(({ filePath }) => roleOf(filePath) === "product");
+  const candidates = ranking.symbols.filter(({ unit }) => !isContainer(unit.kind));
+  const { seen = [], unseen = [] } = Object.groupBy(candidates, (symbol) =>
+    read.some((place) => overlaps(symbol, place)) ? "seen" : "unseen",
+  );
+  const { least, lead } = BODY_WEIGHTS.rival[hasMissed ? "afterMiss" : "afterHits"];
+  const floor = Math.max(least, lead * (seen[0]?.chance ?? 0));
+  const isRival = ({ chance, unit }: RankedSymbol): boolean => !isWeak && chance >= floor && isCallable(unit.kind);
+  const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : unseen.slice(0, 1).filter(isRival);
+  const { match, absentWords, files, otherFiles } = answerOf(
+    workspace,
+    { ...ranking, symbols },
+    { detail: "full", maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
+  ).answer;
+  const agrees = !isWeak && seen.length > 0 && seen[0] === candidates[0];
+  return { match, absentWords, files, otherFiles, standsIn, agrees };
+}
