@@ -52,6 +52,8 @@ export interface Conventions {
   /** The file or folder in which a parameter of this symbol's name is handed its result. */
   injectedWithin?(symbol: PlacedSymbol): string | undefined;
 
+  /** The method through which a value learns the name of the field that holds it. */
+  learnsNameIn?: string;
   /** The name by which a framework lets code call a method of this name. */
   alsoCalledAs?(name: string): string | undefined;
   /** The path of a file whose top-level names are settings, which a framework reads. */

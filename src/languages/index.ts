@@ -19,7 +19,7 @@ import { surfaceOf } from "./lowering/surface.ts";
 import { addTemplate } from "./templates/index.ts";
 
 /** Raise it with any change to what is extracted or how it links; an index of another version rebuilds itself. */
-export const EXTRACTOR_VERSION = 27;
+export const EXTRACTOR_VERSION = 28;
 
 let parser: typeof import("../syntax/parser.ts") | undefined;
 

@@ -140,7 +140,7 @@ export enum DeclFlag {
   Interface = 16,
   /** The code inside this container names its members without a receiver. */
   Lexical = 32,
-  /** A parameter that may be left out. */
+  /** A parameter or a field that may be left out. */
   Optional = 64,
   /** A parameter that takes any number of arguments; its value is that of one. */
   Rest = 128,

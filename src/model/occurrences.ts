@@ -13,9 +13,22 @@ export interface Literal {
   typeNames?: RegExp;
 }
 
+/** A place to which a literal of no type is handed on. */
+export interface Flow {
+  line: number;
+  /** What is expected there, if anything is. */
+  expected: ExprId;
+  /** The member of that which the key fills. */
+  key: ExprId;
+  /** All keys of the literal. Absent where a spread adds to them. */
+  keys?: string[];
+}
+
 /** One thing that an occurrence stands for. A shorthand such as `{ due }` stands for two. */
 export type Sense = {
   role: Role;
+  /** Of the key of such a literal, and of an access to that key. */
+  flows?: Flow[];
 } /** With `local`, it is a callee that may be that local. A guess counts only if it binds. */ & (
   | { is: "expression"; expr: ExprId; call?: ExprId; local?: number; isGuess?: true }
   /** The key of a literal: `expr` is that member of the expected type. */
@@ -39,6 +52,14 @@ export type Form = "code" | "broken" | "other" | "string" | "prose";
 export const TOKENS = ["plain", "keyword", "string", "literal", "comment"] as const;
 export type Token = (typeof TOKENS)[number];
 
+/** Gives the expressions of a sense other ids. */
+export function renumber(sense: Sense, idOf: (id: ExprId) => ExprId): void {
+  if ("expr" in sense) sense.expr = idOf(sense.expr);
+  if ("call" in sense && sense.call !== undefined) sense.call = idOf(sense.call);
+  if ("value" in sense) sense.value = idOf(sense.value);
+  sense.flows &&= sense.flows.map((flow) => ({ ...flow, expected: idOf(flow.expected), key: idOf(flow.key) }));
+}
+
 export interface Place {
   name: string;
   /** An index into the file's text. */
@@ -60,4 +81,6 @@ export interface TracedFile {
   facts: FileFacts;
   occurrences: Occurrence[];
   hasSyntaxErrors: boolean;
+  /** The variables that flows pass through, and that any function of the file may name. */
+  sharedVariables: string[];
 }

@@ -88,6 +88,8 @@ export interface LanguageRules {
   fieldsHide?: boolean;
   /** A library hands back the project's values only if it was given some. */
   staticallyTyped?: boolean;
+  /** With `staticallyTyped`: libraries with no generic results, which so hand back none of the project's types. */
+  modulesWithoutGenerics?: RegExp;
   /** The word by which the source knows a declared name, where the two differ by a sigil or by case. */
   wordOf?(name: string): string;
   /** A library's types that have no members, and so dictate no name. */

@@ -5,6 +5,7 @@ import { argumentsOf } from "./arguments.ts";
 import { calleeOf, chosenSignature, preferCallables } from "./calls.ts";
 import { calledOperand } from "./candidates.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
+import { type Destination, destinationOf } from "./destinations.ts";
 import { type Entity, entityOf, entityWithOwner, type Kin, kinOf, typeAround } from "./entities.ts";
 import { type Evaluator, preferValues } from "./evaluator.ts";
 import { findMember } from "./members.ts";
@@ -30,6 +31,8 @@ export interface Binding {
   throughKey?: boolean;
   /** It declares a parameter of a named function, which a framework may fill by that name. */
   isInjected?: boolean;
+  /** Of a key whose literal has no type, and of an access to it. */
+  destinations?: Destination[];
   /** Of a declaration. */
   kin?: { twins: Entity[]; overridden: Entity[]; library: Kin["library"] };
 }
@@ -51,7 +54,9 @@ export class Binder {
 
   bind(sense: Sense, name: string): Binding {
     this.ev.startUse();
-    return { role: sense.role, ...this.bound(sense, name) };
+    const binding: Binding = { role: sense.role, ...this.bound(sense, name) };
+    if (sense.flows) binding.destinations = sense.flows.map((flow) => destinationOf(this.ev, this.file, flow));
+    return binding;
   }
 
   /** The declarations behind the entities of a binding. */
@@ -76,6 +81,8 @@ export class Binder {
       case "key": {
         const bound = this.expression(sense.expr, "read");
         if (bound.throughKey) return ELSEWHERE;
+        // The project may add to such a type of a library.
+        if (sense.literal?.typeNames && bound.entities.length === 0) return doubted("key");
         return { ...bound, doubt: bound.doubt && !this.fillsKnownType(sense.expr) ? "key" : undefined };
       }
       default: {

@@ -197,8 +197,10 @@ function resultOfLibraryCall(ev: Evaluator, callee: Value, site: CallSite): Valu
     const made = instanceOf(ev, isFactory && callee.is === "external" ? { ...callee, name: owner } : callee, []);
     return made.is === "external" ? { ...made, holdsProjectValue: given() } : made;
   }
-  if (!file.rules.staticallyTyped || (callee.is === "external" && callee.holdsProjectValue) || given())
-    return FROM_LIBRARY;
+  const holds = callee.is === "external" && callee.holdsProjectValue;
+  const isPlain = callee.is === "external" && !holds && typeCountOf(site) === 0;
+  const mayBeGeneric = !(isPlain && file.rules.modulesWithoutGenerics?.test(callee.module));
+  if (!file.rules.staticallyTyped || holds || (mayBeGeneric && given())) return FROM_LIBRARY;
   return callee.is === "external" ? { ...OPAQUE, module: callee.module } : OPAQUE;
 }
 

@@ -22,7 +22,9 @@ export function unwrap(ev: Evaluator, value: Value, name: string): Value {
 /** `value[key]`; the key is empty unless it is a literal. */
 export function indexInto(ev: Evaluator, value: Value, key: string, from: SourceFile): Meaning {
   const method = from.rules.specialMembers?.index;
-  const named = key && (value.is === "tuple" || !method) ? findMember(ev, value, key) : undefined;
+  // There the key only picks one of several results, which is the library's as the whole is.
+  const isPosition = value.is === "external" && from.rules.staticallyTyped;
+  const named = key && !isPosition && (value.is === "tuple" || !method) ? findMember(ev, value, key) : undefined;
   if (named && (named.is !== "external" || value.is !== "tuple")) return named.is === "external" ? UNKNOWN : named;
   return mapAlternatives(value, (one) => elementAt(ev, one, method));
 }

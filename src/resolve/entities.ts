@@ -21,6 +21,8 @@ export interface Entity {
   isTopLevel?: boolean;
   /** The type that it is a member of; empty where that has no name. */
   owner?: string;
+  /** Of a member: its type, or the nearest thing around that which has a name. */
+  home?: string;
   /** The names of all members of that type. Only for a declaration. */
   ownerMembers?: Set<string>;
 }
@@ -29,6 +31,8 @@ const ownerOf = (decl: Decl): Decl | undefined =>
   decl.has(DeclFlag.Key) || decl.parent?.kind === DeclKind.Class || decl.parent?.kind === DeclKind.Extension
     ? decl.outer
     : undefined;
+
+const nearestName = (decl?: Decl): string | undefined => decl && (decl.name || nearestName(decl.outer));
 
 export function entityOf(ev: Evaluator, given: Decl): Entity {
   const decl = given.kind === DeclKind.Class ? (partsOf(ev, given)[0] ?? given) : given;
@@ -56,6 +60,7 @@ export function entityOf(ev: Evaluator, given: Decl): Entity {
     sort,
     isTopLevel: parent?.kind === DeclKind.Namespace,
     owner: ownerOf(decl)?.name,
+    home: nearestName(ownerOf(decl)),
   };
 }
 

@@ -1,8 +1,10 @@
 /** Says in words how an expression came by its meaning, or why it has none. */
 import { DeclKind, type ExprId, Op } from "../model/facts.ts";
+import { argumentsOf, parameterFor } from "./arguments.ts";
+import { chosenSignature } from "./calls.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { isOpenParameter, type Meaning, type Reason, typeArgumentsIn, type Value } from "./values.ts";
+import { alternativesOf, isOpenParameter, type Meaning, type Reason, typeArgumentsIn, type Value } from "./values.ts";
 
 export interface Step {
   /** What is done, such as `.total` or `call`. */
@@ -86,6 +88,26 @@ function typeOf(value: Value, depth = 0): string {
     default:
       return value.is === "unknown" ? "?" : value.is;
   }
+}
+
+/** The name in an annotation, which an alias loses once it is evaluated. A type parameter stands for its bound. */
+function statedName(ev: Evaluator, { file, value }: Decl, depth = 0): string | undefined {
+  const named = file.exprs.op(value) === Op.Instance ? ev.meaning(file, file.exprs.first(value)) : undefined;
+  const type = named?.is === "declared" ? named.groups[0]?.[0]?.decl : undefined;
+  if (type?.kind !== DeclKind.TypeParameter) return type && !type.file.isLibrary ? type.name : undefined;
+  return depth < MAX_DETOURS ? statedName(ev, type, depth + 1) : undefined;
+}
+
+/** The type that a place expects, as a reader knows it. Undefined where it has no name. */
+export function nameOfExpected(ev: Evaluator, file: SourceFile, id: ExprId): string | undefined {
+  const site = { file, expr: file.exprs.first(id) };
+  const callee = file.exprs.op(id) === Op.Argument ? chosenSignature(ev, site)?.decl : undefined;
+  const position = callee ? file.exprs.number(id) : 0;
+  const parameter = callee && parameterFor(callee, site, argumentsOf(site)[position] ?? 0, position);
+  const value = ev.value(file, id);
+  const isNamed = alternativesOf(value).every(({ is }) => is === "instance");
+  const name = (parameter && statedName(ev, parameter)) || (isNamed ? typeOf(value) : "?");
+  return /[?(]/.test(name) ? undefined : name;
 }
 
 function describeKnown(meaning: Meaning): string {

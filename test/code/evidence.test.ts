@@ -21,7 +21,7 @@ def other(loan, name):
 `,
   });
   const text = project.cli("references", "Loan.due");
-  expect(text).toContain(' 6: for column in ["due"]:  (see 7: print(getattr(loan, column)))\n 11: return ["due"]\n');
+  expect(text).toContain('loan.py:6: for column in ["due"]:  (see 7: print(getattr(loan, column)))\n1 more in');
 });
 
 test("a possible use shows where its receiver comes from, or where its literal goes", async () => {
@@ -115,7 +115,8 @@ def describe(loan):
     return getattr(loan, "fee", None)
 `,
   });
-  expect(project.cli("references", "Loan.due")).toContain('6: print("due")\n');
+  expect(project.cli("references", "Loan.due")).not.toContain("In text");
+  expect(project.cli("references", "Loan.due", "--text")).toContain('6: print("due")\n');
 });
 
 test("a receiver in Ruby or PHP shows its line too", async () => {

@@ -54,6 +54,9 @@ export function roleOf(fullPath: string, text = ""): FileRole {
   return TOOLING.test(path) ? "tooling" : "product";
 }
 
+/** By its format alone, wherever it lies. */
+export const isConfig = (path: string): boolean => CONFIG.test(path);
+
 /** Whether a path, as a stack trace gives it, lies where a package manager puts libraries. */
 export const isInstalled = (path: string): boolean =>
   /node_modules|(site|dist)-packages|\/lib\/python|\/pkg\/mod\/|\/go\/src\/|\/gems\/|\.cargo\//.test(path);

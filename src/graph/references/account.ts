@@ -7,12 +7,14 @@ import { conventionsOf, familyOf, rulesFor } from "../../languages/index.ts";
 import { SymbolFlag } from "../../model/kinds.ts";
 import type { Literal, Role } from "../../model/occurrences.ts";
 import type { Binding } from "../../resolve/binding.ts";
+import type { Destination } from "../../resolve/destinations.ts";
 import type { Entity } from "../../resolve/entities.ts";
 import { loadedWith } from "../imports.ts";
 import { comparePaths, fileIdByPath, languageOfFile, roleRankOf } from "../nodes.ts";
 import { type GatherOptions, gather } from "./gather.ts";
 import { Kinship, type Relation } from "./kinship.ts";
 import { filledTogether, ofLikeShape } from "./lookalikes.ts";
+import { Lookups } from "./lookups.ts";
 import type { BoundOccurrence, NameScanner } from "./scan.ts";
 import type { Subject } from "./subject.ts";
 import { isLikeCode, isWholeString } from "./text.ts";
@@ -28,6 +30,10 @@ export interface Reference {
   relation?: Relation;
   /** Of text that a rename may break. */
   likeCode?: true;
+  /** The line that looks such text up, or to which a key's literal goes. */
+  leadsTo?: Pick<Destination, "line" | "type">;
+  /** Its literal has no type, and goes there as one that has the subject. */
+  handedOn?: true;
   /** For a rename: all of its bindings that are the subject's. */
   renamed?: Binding[];
 }
@@ -40,15 +46,27 @@ export interface Account {
   unsearched: { files: { path: string; reason: string }[]; isSparse: boolean };
 }
 
-/** A literal of no type is the subject's only by its shape. One of an unknown type may have a subtype's keys too. */
+const LEAST_SHARE = 0.75;
+
+/**
+ * A literal of no type is the subject's only by its shape, and may have keys to spare.
+ * One of an unknown type may have any number of a subtype's keys.
+ */
 function mayFill({ keys, isTypeExpected, typeNames }: Literal, { owner = "", ownerMembers }: Entity): boolean {
   if (typeNames) return typeNames.test(owner);
-  return isTypeExpected || keys.every((key) => ownerMembers?.has(key) ?? true);
+  if (isTypeExpected || !ownerMembers) return true;
+  const shared = keys.filter((key) => ownerMembers.has(key)).length;
+  const hasAll = shared > 1 && shared === ownerMembers.size;
+  return hasAll || shared >= LEAST_SHARE * keys.length;
 }
+
+/** The key fills another member there, or the types there are no bases of the subject's. */
+const rulesOut = ({ entities, shapes }: Destination, { ownerMembers }: Entity): boolean =>
+  !!shapes && (entities.length > 0 || (!!ownerMembers && !shapes.some((shape) => shape.isSubsetOf(ownerMembers))));
 
 /** Whether what is doubtful about a binding leaves room for the subject. */
 function mayBe(
-  { doubt, entities: bound }: Binding,
+  { doubt, entities: bound, destinations = [] }: Binding,
   occurrence: BoundOccurrence,
   { entities, node, path, language }: Subject,
 ): boolean {
@@ -62,6 +80,7 @@ function mayBe(
   const flags = node?.flags ?? 0;
   const isSealed = flags & SymbolFlag.Private && (isStatic || entity.name.startsWith("#"));
   if (isSealed && occurrence.path !== path) return false;
+  if (doubt === "key" && destinations.length > 0 && destinations.every((one) => rulesOut(one, entity))) return false;
   const literals = occurrence.senses.flatMap((sense) => (sense.is === "key" && sense.literal) || []);
   if (doubt === "key") return entity.owner !== undefined && literals.every((literal) => mayFill(literal, entity));
   if (entity.owner !== undefined) return doubt === "receiver" || !rulesFor(language)?.namesNeedImports;
@@ -72,16 +91,23 @@ function mayBe(
 class Judge {
   private readonly kinships: Kinship[];
   private readonly names: Set<string>;
+  /** Those that count as the subject, the nearest first. */
+  private readonly relations: Relation[] = ["same", "base", "override"];
 
+  private readonly db: Database;
+  private readonly lookups: Lookups;
   private readonly loaded = new Map<string, Set<string>>();
 
   constructor(
-    private readonly db: Database,
+    scanner: NameScanner,
     private readonly subjects: Subject[],
     occurrences: BoundOccurrence[],
     private readonly isForRename: boolean,
   ) {
+    this.db = scanner.workspace.db;
+    this.lookups = new Lookups(scanner, subjects);
     this.kinships = subjects.map(({ entities }) => new Kinship(entities, occurrences));
+    if (isForRename) this.relations.push("sibling");
     this.names = new Set(subjects.map(({ name }) => name));
   }
 
@@ -89,24 +115,31 @@ class Judge {
   judge(occurrence: BoundOccurrence): Reference | "elsewhere" | undefined {
     const { bindings, form, name, path } = occurrence;
     const bound = this.boundToSubject(occurrence);
-    if (bound?.certainty === "sure" && this.isForRename) {
-      const isKin = ({ key }: Entity): boolean => this.kinships.some((kinship) => kinship.relationOf(key));
-      return { ...bound, renamed: bindings.filter(({ entities }) => entities.some(isKin)) };
-    }
+    const hasKin = ({ entities }: Pick<Binding, "entities">): boolean =>
+      entities.some(({ key }) =>
+        this.kinships.some((kinship) => this.relations.some((one) => one === kinship.relationOf(key))),
+      );
+    if (bound?.certainty === "sure" && this.isForRename) return { ...bound, renamed: bindings.filter(hasKin) };
     if (bound || !this.names.has(name)) return bound;
     const possible = (role: Role): Reference => ({ occurrence, role, certainty: "possible" });
+    for (const { role, destinations } of bindings) {
+      const leadsTo = destinations?.find(hasKin);
+      if (leadsTo) return { ...possible(role), leadsTo, handedOn: true };
+    }
     const doubtful = bindings.find((binding) =>
       this.subjects.some(
         (subject) => mayBe(binding, occurrence, subject) && this.mayMeet(binding, occurrence, subject),
       ),
     );
-    if (doubtful) return possible(doubtful.role);
+    const leadsTo = doubtful?.destinations?.find(({ line }) => line > occurrence.line);
+    if (doubtful) return { ...possible(doubtful.role), leadsTo };
     if (form === "broken") return possible(bindings[0]?.role ?? "read");
     if (bindings.length > 0 || form === "other") return "elsewhere";
     if (form === "code") return possible("read");
     if (roleOf(path) === "docs") occurrence.form = "prose";
     if (this.isForRename && this.mayNameMember(occurrence)) return possible("read");
-    return isLikeCode(occurrence) ? { ...possible("text"), likeCode: true } : possible("text");
+    if (!isLikeCode(occurrence)) return possible("text");
+    return { ...possible("text"), ...(this.isForRename ? { likeCode: true } : this.lookups.judge(occurrence)) };
   }
 
   /** A string that is a member's name and nothing else may be a key, as for `keyof` and `getattr`. */
@@ -129,7 +162,7 @@ class Judge {
   }
 
   private boundToSubject(occurrence: BoundOccurrence): Reference | undefined {
-    for (const wanted of ["same", "base", "override", ...(this.isForRename ? ["sibling"] : [])]) {
+    for (const wanted of this.relations) {
       for (const [i, subject] of this.subjects.entries()) {
         for (const binding of occurrence.bindings) {
           const entity = binding.entities.find(({ key }) => this.kinships[i]?.relationOf(key) === wanted);
@@ -137,7 +170,7 @@ class Judge {
           if (!entity || isBorrowed) continue;
           const role = binding.role === "read" && entity.sort === "type" ? "type" : binding.role;
           if (binding.doubt === "overload") return { occurrence, role, certainty: "possible" };
-          return { occurrence, role, certainty: "sure", subject, binding, relation: wanted as Relation };
+          return { occurrence, role, certainty: "sure", subject, binding, relation: wanted };
         }
       }
     }
@@ -165,9 +198,8 @@ export async function accountFor(
   options: GatherOptions = {},
 ): Promise<Account> {
   const { isForRename = false } = options;
-  const { db } = scanner.workspace;
   const { edges, occurrences } = await gather(scanner, subjects, options);
-  const judge = new Judge(db, subjects, occurrences, isForRename);
+  const judge = new Judge(scanner, subjects, occurrences, isForRename);
   const references: Reference[] = [];
   const elsewhere: BoundOccurrence[] = [];
   for (const occurrence of occurrences) {

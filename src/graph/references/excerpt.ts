@@ -3,7 +3,7 @@ import type { Database } from "bun:sqlite";
 import { DeclColumn } from "../../model/decl-table.ts";
 import { DeclFlag, type DeclId, DeclKind, type Expr, type ExprId, Op } from "../../model/facts.ts";
 import { SymbolFlag } from "../../model/kinds.ts";
-import type { Place, TracedFile } from "../../model/occurrences.ts";
+import { type Place, renumber, type TracedFile } from "../../model/occurrences.ts";
 import { type FileFacts, withExprs } from "../../model/packed-facts.ts";
 import { SLOTS_PER_FILE } from "../../store/schema.ts";
 import { keyRangeOf, kindCodes } from "../nodes.ts";
@@ -124,9 +124,7 @@ export function grafted(stored: FileFacts, part: TracedFile, { isCut, offsets }:
   const moved = (id: ExprId): ExprId => (id <= 1 ? id : movedIds.getOrInsertComputed(id, move));
   for (const [i, occurrence] of part.occurrences.entries()) occurrence.offset = offsets[i] as number;
   for (const sense of part.occurrences.flatMap(({ senses }) => senses)) {
-    if ("expr" in sense) sense.expr = moved(sense.expr);
-    if ("call" in sense && sense.call !== undefined) sense.call = moved(sense.call);
-    if ("value" in sense) sense.value = moved(sense.value);
+    renumber(sense, moved);
     if ("decl" in sense) sense.decl = ids[sense.decl] as DeclId;
   }
   return { ...part, facts: added.length > 0 ? withExprs(stored, added) : stored };

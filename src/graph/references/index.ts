@@ -2,7 +2,9 @@
 export * from "./account.ts";
 export * from "./definitions.ts";
 export * from "./explain.ts";
+export * from "./hints.ts";
 export type { Relation } from "./kinship.ts";
+export * from "./namesakes.ts";
 export * from "./rename.ts";
 export * from "./scan.ts";
 export * from "./sites.ts";

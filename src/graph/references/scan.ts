@@ -245,7 +245,8 @@ export class NameScanner {
     if (!stored) return undefined;
     const excerpt = this.drafts.has(path) ? undefined : excerptOf(this.workspace.db, id, stored, text, places, wanted);
     const part = excerpt && (await traceFile(path, excerpt.text, excerpt.places, ROUTE_RETENTION, language));
-    const quick = part && grafted(stored, part, excerpt);
+    const countIn = (source: string): number => placesOf(source, part?.sharedVariables ?? []).length;
+    const quick = part && countIn(excerpt.text) === countIn(text) && grafted(stored, part, excerpt);
     if (quick) return quick;
     const whole = await traceFile(path, text, places, ROUTE_RETENTION, language);
     // A language that is turned off has no stored declarations to agree with.

@@ -26,6 +26,7 @@ import {
   isContainer,
   isType,
   nodeByKey,
+  ownerOf,
   selectNodes,
 } from "../nodes.ts";
 import { asText, type BoundOccurrence, type NameScanner, type ScannedFile } from "./scan.ts";
@@ -69,6 +70,15 @@ const lineageOf = (db: Database, type: number): Set<number | null> =>
     ...reachable(type, (key) => edgesFrom(db, key, INHERITS).map(({ target }) => target)),
     ...reachable(type, (key) => edgesInto(db, key, INHERITS).map(({ source }) => source)),
   ]);
+
+/** Enough of an entity to say what a namesake is, without its file's facts. */
+function namesakeOf(db: Database, node: GraphNode): Entity {
+  const { key, name, path, kind } = node;
+  const around = ownerOf(db, node);
+  const owner = around && isType(around.kind) ? around.name : undefined;
+  const sort = isContainer(kind) ? "type" : isCallable(kind) ? "function" : "value";
+  return { key: `node ${key}`, name, path, sort, owner, home: owner };
+}
 
 /** What the index knows of one name: its declarations, and the edges into them. */
 export class StoredUses {
@@ -197,8 +207,11 @@ export class StoredUses {
   }
 
   private entitiesOf(key: number): Entity[] {
-    const node = this.kin.has(key) ? this.nodes.get(key) : undefined;
-    return node ? this.entities.getOrInsertComputed(key, () => this.scanner.entitiesOf(node)) : [];
+    const node = this.nodes.get(key);
+    if (!node) return [];
+    return this.entities.getOrInsertComputed(key, () =>
+      this.kin.has(key) ? this.scanner.entitiesOf(node) : [namesakeOf(this.scanner.workspace.db, node)],
+    );
   }
 
   private declarationOf(node: GraphNode): Binding | undefined {

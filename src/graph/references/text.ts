@@ -7,6 +7,8 @@ const BLOCK_COMMENT = /^\s*(\/\*|\* )/;
 const OPEN_STRING = /^(?:[^"'`/#]|"[^"\\]*"|'[^'\\]*')*(?:"[^"\\{$]*|'[^'\\{$]*|`(?:[^`\\{$]|\$\{[^{}`]*\})*)$/;
 const ACCESS = /[\w)\]][.#:]$|(\{\{|\{%|<%|\$\{)[^}%]*$/;
 
+export const isComment = (line: string): boolean => LINE_COMMENT.test(line) || BLOCK_COMMENT.test(line);
+
 export const before = ({ text, column }: BoundOccurrence): string => text.slice(0, column);
 export const after = ({ text, column, name }: BoundOccurrence): string =>
   text.slice(column + name.length, column + name.length + 40);
@@ -31,6 +33,6 @@ export function isWholeString({ form, text, column, name }: BoundOccurrence): bo
   return form === "string" && /["'`]/.test(quote) && text[column + name.length] === quote;
 }
 
-/** Text that a rename may break: in a template's expression, or a string that is the name or an access to it. */
+/** Text that has the form of code: in a template's expression, or a string that is the name or an access to it. */
 export const isLikeCode = (place: BoundOccurrence): boolean =>
   place.form !== "prose" && (isWholeString(place) || ACCESS.test(before(place).slice(-80)));

@@ -27,6 +27,10 @@ function OnceValue|OnceValues|OnceFunc<F>(F): F
 function len|cap|copy(...?): int
 `;
 
+/** Of the standard library. A value that comes back as `any` has no fields until an assertion names its type. */
+const WITHOUT_GENERICS =
+  /^(archive|bufio|bytes|compress|container\/(heap|list|ring)|context|crypto|database|debug|embed|encoding|expvar|flag|fmt|go|hash|html|image|io|log|math|mime|net|os|path|regexp|sort|strconv|strings|syscall|testing|text|time|unicode)(\/(?!.*\bv\d)|$)/;
+
 const isWellKnownMethod = runtimeMembers(
   "String Error Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText",
 );
@@ -58,6 +62,7 @@ export const go: Language = {
     standardModules: /^(iter|slices|maps|sync|sync\/atomic)$/,
     sequenceType: "slice",
     staticallyTyped: true,
+    modulesWithoutGenerics: WITHOUT_GENERICS,
     namesNeedImports: true,
     fieldsHide: true,
     extensions: "package",

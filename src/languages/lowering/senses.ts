@@ -1,9 +1,17 @@
 /** Matches what a `Tracer` noted with the places where a name is written. */
 import { type DeclId, DeclKind, type ExprId, Op } from "../../model/facts.ts";
-import type { Occurrence, Place, Role, Sense, TracedFile } from "../../model/occurrences.ts";
+import {
+  type Occurrence,
+  type Place,
+  type Role,
+  renumber,
+  type Sense,
+  type TracedFile,
+} from "../../model/occurrences.ts";
 import { packFacts } from "../../model/packed-facts.ts";
 import { NONE, type Node } from "../../syntax/tree.ts";
 import { factsOf } from "./finish.ts";
+import { FlowFinder } from "./flows.ts";
 import { formOf, isWritten, nodeAround, shorthandOf } from "./forms.ts";
 import { guessedSenses } from "./guesses.ts";
 import type { Local } from "./scopes.ts";
@@ -40,6 +48,7 @@ interface Named {
 }
 
 class Matcher {
+  readonly sharedVariables = new Set<string>();
   private readonly spots: Spot[];
   private readonly names: Set<string>;
   private readonly placed = new Set<ExprId>();
@@ -71,6 +80,7 @@ class Matcher {
     const sites = b.sites.filter(({ start, end }) => (this.spots[this.firstFrom(start)]?.offset ?? end) < end);
     for (const site of sites.sort((one, other) => one.end - one.start - (other.end - other.start)))
       this.placeSite(site);
+    for (const site of sites) if (site.untyped) this.placeFlows(site, site.untyped);
     const declared = b.declared.filter(({ name }) => this.names.has(this.wordOf(name)));
     for (const one of declared) if ("decl" in one) this.placeDeclaration(one, one.decl);
     for (const one of declared) if ("local" in one) this.placeLocal(one, one.local);
@@ -151,6 +161,18 @@ class Matcher {
           spot.senses.push(this.senseOf(site, part, spot, part === named[0]));
         });
     }
+  }
+
+  private placeFlows({ start, end, literal }: Site, node: Node): void {
+    const { tree } = this.b;
+    const [spot] = this.within(start, end);
+    const key = spot?.senses.find(({ is }) => is === "key");
+    if (!spot || !key) return;
+    const finder = new FlowFinder(this.b, this.sharedVariables, literal?.keys);
+    finder.follow(node, [spot.name]);
+    key.flows = finder.flows;
+    for (const { senses } of finder.accesses.flatMap((name) => this.within(tree.start(name), tree.end(name))))
+      for (const sense of senses) sense.flows ??= finder.flows;
   }
 
   private senseOf({ kind, literal }: Site, { name, expr, call }: Named, spot: Spot, isLast: boolean): Sense {
@@ -243,16 +265,14 @@ class Matcher {
 
 /** `places` ascend. */
 export function traced(b: Tracer, places: readonly Place[]): TracedFile {
-  const drafts = new Matcher(b, places).match();
+  const matcher = new Matcher(b, places);
+  const drafts = matcher.match();
   const facts = factsOf(b);
   const finish = (id: ExprId): ExprId => b.expressions.finish(id);
   const occurrences = drafts.map(({ name, offset, line, column, form, senses, shorthand }) => {
-    for (const sense of senses) {
-      if ("expr" in sense) sense.expr = finish(sense.expr);
-      if ("call" in sense && sense.call !== undefined) sense.call = finish(sense.call);
-      if ("value" in sense) sense.value = finish(sense.value);
-    }
+    for (const sense of senses) renumber(sense, finish);
     return { name, offset, line, column, form, senses, shorthand };
   });
-  return { facts: packFacts(facts), occurrences, hasSyntaxErrors: b.tree.hasErrors };
+  const sharedVariables = [...matcher.sharedVariables];
+  return { facts: packFacts(facts), occurrences, hasSyntaxErrors: b.tree.hasErrors, sharedVariables };
 }

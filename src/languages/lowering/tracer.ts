@@ -14,6 +14,8 @@ export interface Site {
   start: number;
   end: number;
   literal?: Literal;
+  /** The literal, where nothing is expected of it. */
+  untyped?: Node;
 }
 
 /** A name that the handler of `visited` declared. `node` is where, as nearly as the handler said. */
@@ -27,6 +29,11 @@ export class Tracer extends Builder {
   readonly wasVisited = new Uint8Array(this.tree.after(1));
   /** For each of those, the container whose members are in scope there. */
   readonly containers = new Int32Array(this.tree.after(1));
+  /** What is expected of each node that was visited. */
+  readonly expectedAt = new Int32Array(this.tree.after(1));
+  /** The words that stand alone as values, by their names. */
+  readonly mentionsOf = new Map<string, { node: Node; expr: ExprId }[]>();
+  private declaredAt: Map<Node, Declared[]> | undefined;
   private readonly literals = new Map<Node, Literal>();
   private visited: Node = NONE;
   private lineStarts: number[] | undefined;
@@ -43,7 +50,17 @@ export class Tracer extends Builder {
     this.containers[node] = this.frame.container;
     const value = super.visit(node, expected);
     this.visited = outer;
+    this.expectedAt[node] = expected;
+    const [op, name] = this.expressions.draft(value);
+    if (op === Op.Name && this.tree.after(node) === node + 1)
+      this.mentionsOf.getOrInsert(name as string, []).push({ node, expr: value });
     return value;
+  }
+
+  /** What the handler of a node declared under that name. For after the walk. */
+  variableAt(node: Node, name: string): Declared | undefined {
+    this.declaredAt ??= Map.groupBy(this.declared, ({ visited }) => visited);
+    return this.declaredAt.get(node)?.find((one) => one.name === name);
   }
 
   override use(kind: EdgeKind, expr: ExprId, node: Node, source?: number): void {
@@ -69,7 +86,8 @@ export class Tracer extends Builder {
       ? this.literals.getOrInsert(whole, { keys: [], isTypeExpected: type !== UNKNOWN, typeNames })
       : undefined;
     literal?.keys.push(name);
-    this.addSite("key", this.member(type, name), node, literal);
+    const untyped = type === UNKNOWN && !typeNames ? whole : NONE;
+    this.addSite("key", this.member(type, name), node, { literal, untyped });
   }
 
   override declare(declaration: Declaration): DeclId {
@@ -109,13 +127,14 @@ export class Tracer extends Builder {
     const call = super.callWithoutUse(op, callee, args, types, lower);
     const given = this.expressions.draft(call).slice(3 + types.length) as ExprId[];
     args.forEach((node, i) => {
+      this.expectedAt[node] ||= this.expr(Op.Argument, i, call);
       const [argument, label] = this.expressions.draft(given[i] ?? UNKNOWN);
       if (argument === Op.Named) this.addSite("label", this.expr(Op.Named, label, call), node);
     });
     return call;
   }
 
-  private addSite(kind: Site["kind"], expr: ExprId, node: Node, literal?: Literal): void {
-    this.sites.push({ kind, expr, start: this.tree.start(node), end: this.tree.end(node), literal });
+  private addSite(kind: Site["kind"], expr: ExprId, node: Node, ofKey?: Pick<Site, "literal" | "untyped">): void {
+    this.sites.push({ kind, expr, start: this.tree.start(node), end: this.tree.end(node), ...ofKey });
   }
 }

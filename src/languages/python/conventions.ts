@@ -19,6 +19,7 @@ export const conventions: Partial<Conventions> = {
     if (!(flags & SymbolFlag.Decorated) || roleOf(path) !== "test") return undefined;
     return baseName(path) === "conftest.py" ? folderOf(path) : path;
   },
+  learnsNameIn: "__set_name__",
   settingsFiles: /(^|\/)((\w+_)?settings(_\w+|\/\w+)?|conf|\w*\.conf|celeryconfig|apps|[aw]sgi|urls)\.py$/,
   basesInBrackets: true,
 };

@@ -69,9 +69,11 @@ export function readTemplate(dialect: Dialect, source: string, firstLine = 1): T
   return { host: dialect.host, mentions: inOrder.map(([kind, name, at]) => [kind, name, firstLine - 1 + lineAt(at)]) };
 }
 
+export const isTemplate = (path: string): boolean => TEMPLATE.test(path) || IN_TEMPLATES.test(path);
+
 /** Makes a template known by its name, and notes what it names. */
 export function addTemplate(facts: DraftFacts, path: string, text: string): void {
-  if (!TEMPLATE.test(path) && !IN_TEMPLATES.test(path)) return;
+  if (!isTemplate(path)) return;
   const dialect = DIALECTS.find(({ fits }) => fits(path, text));
   const parts = new Set(captures(dialect?.defines, text).map(([name]) => TemplateKey.defined(name)));
   for (const key of [TemplateKey.all, TemplateKey.stem(path), ...parts]) facts.published.push([key]);

@@ -161,7 +161,8 @@ function field(b: Builder, node: Node): void {
     spec && isMethod
       ? { ...spec, kind: "method", body: tree.field(initial, "body") }
       : spec && { ...spec, body: initial };
-  const id = b.declare({ name, kind: DeclKind.Variable, flags, symbol });
+  const optional = tree.has(node, "?") ? DeclFlag.Optional : 0;
+  const id = b.declare({ name, kind: DeclKind.Variable, flags: flags | optional, symbol });
   const decl = b.decl(id);
   b.inside(id, () => {
     lowerDecorators(b, decorators);

@@ -3,7 +3,7 @@ import { SymbolFlag } from "../../model/kinds.ts";
 import { NONE, type Node } from "../../syntax/tree.ts";
 import type { Handlers } from "../language.ts";
 import { type Builder, type SymbolSpec, UNKNOWN } from "../lowering/builder.ts";
-import { each, elementType, identifier, inner, literal, memberPath, narrow, nothing } from "../lowering/common.ts";
+import { each, elementType, identifier, inner, literal, narrow, nothing } from "../lowering/common.ts";
 import { addend, interpolated, sumIfText } from "../lowering/strings.ts";
 import { declareByAssignment, requiredModule } from "./commonjs.ts";
 import { isFunctionValue, lowerFunction } from "./functions.ts";
@@ -239,37 +239,6 @@ function cast(b: Builder, node: Node, expected: ExprId): ExprId {
   return stated === NONE || tree.type(node) === "satisfies_expression" ? value : type;
 }
 
-/** A capitalised function or class that renders JSX is a component. */
-function markComponent(b: Builder): void {
-  const holder = b.symbols[b.frame.symbol];
-  const owner = holder?.name === "render" ? b.symbols[holder.parent] : holder;
-  const isCode = owner && /^(function|class|constant)$/.test(owner.kind) && !(owner.flags & SymbolFlag.TestCallback);
-  if (isCode && /^[A-Z]+[a-z]/.test(owner.name) && (owner.kind !== "constant" || b.frame.nested))
-    owner.kind = "component";
-}
-
-/** The types of `JSX.IntrinsicElements`. */
-const ELEMENT_TYPES = /Attributes$|Props$/;
-
-function jsxElement(b: Builder, node: Node): void {
-  const { tree } = b;
-  const name = tree.field(node, "name");
-  markComponent(b);
-  const component = name && !/^[a-z][^.]*$/.test(tree.text(name)) ? b.visit(name) : UNKNOWN;
-  const props = component && b.expr(Op.Parameter, 0, component);
-  if (!component) b.noteKey(UNKNOWN, tree.text(name), name);
-  for (const attribute of tree.fields(node, "attribute")) {
-    const isNamed = tree.type(attribute) === "jsx_attribute";
-    const key = tree.first(attribute);
-    if (isNamed && component) b.noteKey(props, tree.text(key), key);
-    else if (isNamed) b.noteKey(UNKNOWN, tree.text(key), key, key, ELEMENT_TYPES);
-    b.visit(
-      isNamed ? tree.last(attribute) : attribute,
-      isNamed && props ? b.member(props, tree.text(tree.first(attribute))) : UNKNOWN,
-    );
-  }
-}
-
 export const expressionHandlers: Handlers = {
   ...each("identifier shorthand_property_identifier", (b, node) =>
     // The repair makes a name of some `import("…")` types.
@@ -284,7 +253,6 @@ export const expressionHandlers: Handlers = {
   ...each("non_null_expression jsx_expression instantiation_expression", inner),
   ...each("as_expression satisfies_expression type_assertion", cast),
   ...each("assignment_expression augmented_assignment_expression", assignment),
-  ...each("jsx_opening_element jsx_self_closing_element", jsxElement),
   ...each("member_expression nested_identifier", (b, node) => {
     const property = b.tree.field(node, "property");
     const member = b.mention(b.member(b.visitField(node, "object"), b.tree.text(property)), property);
@@ -296,12 +264,6 @@ export const expressionHandlers: Handlers = {
   }),
   template_string: (b, node) => interpolated(b, node, "string"),
   regex: (b) => b.library("RegExp"),
-  jsx_closing_element(b, node) {
-    const name = b.tree.field(node, "name");
-    const [root = "", ...members] = b.tree.text(name).split(".");
-    if (members.length === 0 && /^[a-z]/.test(root)) b.noteKey(UNKNOWN, root, name);
-    else if (name) b.note(memberPath(b, b.name(root), members), name);
-  },
   this: (b) => b.name("this"),
   super: (b) => b.self(Op.Super),
   call_expression: call,

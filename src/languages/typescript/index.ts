@@ -7,6 +7,7 @@ import { expressionHandlers } from "./expressions.ts";
 import { flowRemedies, hasFlowTypes } from "./flow.ts";
 import { functionHandlers } from "./functions.ts";
 import { GLOBAL_PACKAGE, importHandlers } from "./imports.ts";
+import { jsxHandlers } from "./jsx.ts";
 import { SHAPES } from "./libraries/index.ts";
 import { LIBRARY } from "./library.ts";
 import { readManifest } from "./manifests.ts";
@@ -17,6 +18,7 @@ import { typeHandlers } from "./types.ts";
 
 const handlers: Handlers = {
   ...expressionHandlers,
+  ...jsxHandlers,
   ...statementHandlers,
   ...functionHandlers,
   ...classHandlers,

@@ -30,6 +30,7 @@ export interface TsConfig {
   outDir?: string;
   rootDir?: string;
   moduleSuffixes?: string[];
+  jsxImportSource?: string;
 }
 
 export const packageKey = (name: string): string => `npm:${name}`;
@@ -108,7 +109,7 @@ export function readManifest(path: string, text: string): Manifest | undefined {
   // A tsconfig may extend a file of any name.
   if (!/^[tj]sconfig/.test(baseName(path)) && !text.includes('"compilerOptions"')) return undefined;
   const json = manifestData(path, text);
-  const { baseUrl, paths, outDir, rootDir, moduleSuffixes } = isRecord(json.compilerOptions)
+  const { baseUrl, paths, outDir, rootDir, moduleSuffixes, jsxImportSource } = isRecord(json.compilerOptions)
     ? json.compilerOptions
     : ({} as Record<string, unknown>);
   const data: TsConfig = {
@@ -121,6 +122,7 @@ export function readManifest(path: string, text: string): Manifest | undefined {
     outDir: textOf(outDir),
     rootDir: textOf(rootDir),
     moduleSuffixes: Array.isArray(moduleSuffixes) ? textsOf(moduleSuffixes) : undefined,
+    jsxImportSource: textOf(jsxImportSource),
   };
   return { data };
 }

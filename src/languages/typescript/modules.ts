@@ -14,9 +14,15 @@ const EMITTED = /(\.d)?\.[cm]?[jt]sx?$/;
 const OUTPUT_FOLDERS = /^(?:\.\/)?(?:dist|lib|build|out|esm|cjs|types)\/(?:(?:esm|cjs|es|types|lib|src)\/)?/;
 /** What bundlers' configs usually map to `src`. No npm package can be named so. */
 const SOURCE_ALIAS = /^(?:[@~#]\/|\$(?=lib\b))/;
+/** As a specifier: the module that a tsconfig's `jsxImportSource` leads to. */
+export const CONFIGURED_JSX_RUNTIME = "[jsx-runtime]";
 
 export function findModule(specifier: string, fromPath: string, project: ProjectFiles): ModuleTarget {
   const folder = folderOf(fromPath);
+  if (specifier === CONFIGURED_JSX_RUNTIME) {
+    const source = optionsFor(folder, project).find((options) => options.jsxImportSource)?.jsxImportSource;
+    return source ? findModule(`${source}/jsx-runtime`, fromPath, project) : { missing: true };
+  }
   const isRelative = /^\.\.?(\/|$)/.test(specifier);
   const file = isRelative
     ? findFile(joinPath(folder, specifier), project, /(^|\/)\.{0,2}$/.test(specifier))

@@ -25,6 +25,7 @@ const createState = () => ({
   isModule: false as boolean,
   /** Inside `declare`, where everything is exported. */
   isAmbient: false as boolean,
+  intrinsicElements: undefined as ExprId | undefined,
   prototypeOwners: undefined as Set<string> | undefined,
 });
 

@@ -10,6 +10,7 @@ export interface Options {
   outDir?: string;
   rootDir?: string;
   moduleSuffixes?: string[];
+  jsxImportSource?: string;
 }
 
 const MAX_CHAIN = 16;
@@ -49,6 +50,7 @@ function optionsOf(path: string, project: ProjectFiles, seen = new Set<string>()
     if (value !== undefined) options[key] = joinPath(folder, value);
   }
   if (config.moduleSuffixes) options.moduleSuffixes = config.moduleSuffixes;
+  if (config.jsxImportSource) options.jsxImportSource = config.jsxImportSource;
   if (config.paths) options.paths = { patterns: config.paths, folder };
   return options;
 }

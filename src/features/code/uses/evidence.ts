@@ -9,10 +9,10 @@ import {
   nodeByKey,
   parametersOf,
 } from "../../../graph/index.ts";
+import type { Reference } from "../../../graph/references/index.ts";
 import { type NameScanner, placesOf } from "../../../graph/references/scan.ts";
 import type { Workspace } from "../../../indexer/index.ts";
-import { COMPUTED_NAME } from "../../../languages/conventions.ts";
-import { type Evidence, excerptOf, MAX_TEXT_ROWS, type ReferenceInfo } from "./references-answer.ts";
+import { type Evidence, excerptOf, type ReferenceInfo } from "./references-answer.ts";
 
 /** A longer list is skimmed, not judged row by row. */
 const MAX_POSSIBLE_ROWS = 8;
@@ -23,16 +23,8 @@ const RECEIVER = /(?<![\w$.])([\p{L}_$][\w$]*)(?:\??\.|->)$/u;
 const OPENER = /\p{L}.*[{([]$/u;
 /** All that is open at its end is a call, and at most a literal as its first argument. */
 const OPEN_CALL = /([\p{L}_$][\w$]*)\(\s*\{?$/u;
-const COMMENT = /^\s*(#|\/\/|\/?\*)/;
-/** A lookup that has a name of its own, as `getattr(loan, "fee")`. */
-const FIXED_LOOKUP = /^[\w.]+[([](?:[\w.]+,\s*)?["']\w+["']\s*[,)\]]/;
 
 const indentOf = (text: string): number => text.search(/\S/);
-
-function computesName(text: string): boolean {
-  const at = text.search(COMPUTED_NAME);
-  return at >= 0 && !COMMENT.test(text) && !FIXED_LOOKUP.test(text.slice(at));
-}
 
 class EvidenceFinder {
   private readonly sources = new Map<string, string[]>();
@@ -41,15 +33,6 @@ class EvidenceFinder {
 
   constructor(private readonly scanner: NameScanner) {
     this.workspace = scanner.workspace;
-  }
-
-  /** Where the function of a string looks a name up at run time. */
-  ofText({ file, line }: ReferenceInfo): Evidence | undefined {
-    const lines = this.linesOf(file);
-    const around = this.functionAt(file, line);
-    if (!around || COMPUTED_NAME.test(lines[line - 1] ?? "")) return undefined;
-    const below = lines.slice(line, around.endLine).findIndex(computesName);
-    return below < 0 ? undefined : this.evidenceAt(file, line + 1 + below);
   }
 
   /** Where a member's receiver comes from, or where a key's literal goes. */
@@ -123,7 +106,7 @@ class EvidenceFinder {
     return node && isCallable(node.kind) ? node : undefined;
   }
 
-  private evidenceAt(file: string, line: number): Evidence {
+  evidenceAt(file: string, line: number): Evidence {
     return { file, line, source: excerptOf(this.linesOf(file)[line - 1] ?? "", 0) };
   }
 
@@ -132,9 +115,20 @@ class EvidenceFinder {
   }
 }
 
-export async function addEvidence(scanner: NameScanner, rows: readonly ReferenceInfo[]): Promise<void> {
+/** `references` are those behind the rows. */
+export async function addEvidence(
+  scanner: NameScanner,
+  rows: readonly ReferenceInfo[],
+  references: readonly Reference[],
+): Promise<void> {
   const finder = new EvidenceFinder(scanner);
-  const possible = rows.filter(({ certainty, role }) => certainty === "possible" && role !== "text");
-  for (const row of possible.length > MAX_POSSIBLE_ROWS ? [] : possible) row.evidence = await finder.ofPossible(row);
-  for (const row of rows.filter(({ likeCode }) => likeCode).slice(0, MAX_TEXT_ROWS)) row.evidence = finder.ofText(row);
+  for (const [i, row] of rows.entries()) {
+    const { leadsTo } = references[i] as Reference;
+    if (leadsTo) row.evidence = { ...finder.evidenceAt(row.file, leadsTo.line), type: leadsTo.type };
+  }
+  const open = rows.filter(
+    ({ certainty, role, evidence }) =>
+      certainty === "possible" && role !== "text" && role !== "declaration" && !evidence,
+  );
+  for (const row of open.length > MAX_POSSIBLE_ROWS ? [] : open) row.evidence = await finder.ofPossible(row);
 }

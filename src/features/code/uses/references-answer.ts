@@ -1,5 +1,5 @@
 // The public form of an account of a name.
-import type { Account, Reference, Subject } from "../../../graph/references/index.ts";
+import type { Account, Hint, NamesakeGroup, Reference, Subject } from "../../../graph/references/index.ts";
 import type { Role } from "../../../model/occurrences.ts";
 import { infoOf, type SymbolInfo } from "../symbols.ts";
 
@@ -9,6 +9,8 @@ export interface Evidence {
   source: string;
   /** The function that holds the line, if the row's value is passed to it. */
   callee?: string;
+  /** The type as which the line takes the row's literal. */
+  type?: string;
 }
 
 export interface ReferenceInfo {
@@ -23,7 +25,11 @@ export interface ReferenceInfo {
   definition?: number;
   /** The base member or the override that it names, if not the symbol itself. */
   through?: string;
-  /** Of text: a template, or a string that is the name alone or an access to it. Renaming may break these. */
+  /** Of a possible declaration: the type that has it. */
+  owner?: string;
+  /** Of a possible one: its literal has no type, and is handed on as one that has the symbol. */
+  handedOn?: true;
+  /** Of text: a template's expression, or a string by which code may look the name up. Renaming may break these. */
   likeCode?: true;
   /** Of a row that is not sure: a line that helps to judge it. */
   evidence?: Evidence;
@@ -47,6 +53,9 @@ export interface ReferencesAnswer {
   total: number;
   counts: Tally;
   unsearched: Account["unsearched"];
+  /** What `counts.elsewhere` is made of, the largest group first. */
+  namesakes?: NamesakeGroup[];
+  hints?: Hint[];
 }
 
 /** More text than this is counted, unless it is asked for. */
@@ -63,9 +72,11 @@ export function excerptOf(line: string, column: number): string {
 }
 
 export function referenceInfoOf(reference: Reference, subjects: Subject[]): ReferenceInfo {
-  const { occurrence, role, certainty, subject, relation, binding, likeCode } = reference;
+  const { occurrence, role, certainty, subject, relation, binding, likeCode, handedOn } = reference;
   const { path: file, line, column, text } = occurrence;
   const named = relation && relation !== "same" ? binding?.entities[0] : undefined;
+  const declared = occurrence.bindings.find((one) => one.role === "declaration");
+  const owner = role === "declaration" && certainty === "possible" ? declared?.entities[0]?.home : undefined;
   return {
     file,
     line,
@@ -75,6 +86,8 @@ export function referenceInfoOf(reference: Reference, subjects: Subject[]): Refe
     source: excerptOf(text, column),
     ...(subject && { definition: subjects.indexOf(subject) }),
     ...(named && { through: named.owner ? `${named.owner}.${named.name}` : named.name }),
+    ...(owner && { owner }),
+    ...(handedOn && { handedOn }),
     ...(likeCode && { likeCode }),
   };
 }

@@ -1,5 +1,7 @@
 // References as an agent reads them: a path, then a line for each use.
-import { plural } from "../../../base/text/format.ts";
+import { formatCount, plural } from "../../../base/text/format.ts";
+import { identifiersOf } from "../../../base/text/words.ts";
+import type { Hint, NamesakeGroup } from "../../../graph/references/index.ts";
 import { type SymbolInfo, some, titleOf } from "../symbols.ts";
 import {
   type DefinitionInfo,
@@ -10,24 +12,32 @@ import {
   type Tally,
 } from "./references-answer.ts";
 
+const MAX_NAMED_GROUPS = 3;
+/** A field's value holds text, or it has a tag or an annotation. These may give it a name outside the code. */
+const TELLING_DECLARATION = /(?<![=!<>])=(?![=>]).*["'`]\w|`\w+:"|@\w/;
+
 export const definitionTitle = (definition: DefinitionInfo): string =>
   definition.kind
     ? titleOf(definition as SymbolInfo)
     : `${definition.name} ${definition.filePath}:${definition.startLine}`;
 
-function evidenceText({ file, line, source, callee }: Evidence, home: string, above?: Evidence): string {
+function evidenceText({ file, line, source, callee, type }: Evidence, home: string, above?: Evidence): string {
   if (above?.file === file && above.line === line) return "likewise";
-  return `${callee ? `passed to ${callee}, then` : "see"} ${file === home ? "" : `${file}:`}${line}: ${source}`;
+  const lead = callee ? `passed to ${callee}, then` : type ? `as ${type} in` : "see";
+  return `${lead} ${file === home ? "" : `${file}:`}${line}: ${source}`;
 }
 
 /** Grouped by file, each line once. `fileAbove` is named by the line before them. */
 export function rowLines(rows: readonly ReferenceInfo[], fileAbove?: string): string[] {
   return [...Map.groupBy(rows, ({ file }) => file)].flatMap(([file, inFile], i) => {
     const lines = [...Map.groupBy(inFile, ({ line }) => line).values()].map(([first], j, all) => {
-      const { line, source, through, role, evidence } = first as ReferenceInfo;
+      const { line, source, through, role, evidence, owner } = first as ReferenceInfo;
+      const home = owner && !identifiersOf(source).includes(owner) && `in ${owner}`;
       const remark = evidence
         ? evidenceText(evidence, file, all[j - 1]?.[0]?.evidence)
-        : role !== "declaration" && through;
+        : role === "declaration"
+          ? home
+          : through;
       return `${line}: ${source}${remark ? `  (${remark})` : ""}`;
     });
     if (i === 0 && file === fileAbove) return lines.map((line) => ` ${line}`);
@@ -46,10 +56,12 @@ export function unsearchedLine({ files, isSparse }: ReferencesAnswer["unsearched
 
 export function possibleLines(rows: readonly ReferenceInfo[]): string[] {
   const possible = rows.filter(({ certainty, role }) => certainty === "possible" && role !== "text");
-  const headingOf = ({ role }: ReferenceInfo): string =>
+  const headingOf = ({ role, handedOn }: ReferenceInfo): string =>
     role === "declaration"
       ? "Declared in other types that the same values may have:"
-      : "Possible, as the type there is unknown:";
+      : handedOn
+        ? "Possible, in untyped literals that are then used as this type:"
+        : "Possible, as the type there is unknown:";
   return [...Map.groupBy(possible, headingOf)].flatMap(([title, group]) => [title, ...rowLines(group)]);
 }
 
@@ -64,14 +76,40 @@ export function textLines(rows: readonly ReferenceInfo[], counts: Tally, allText
   ];
 }
 
+function hintLine({ kind, name, file, line }: Hint): string {
+  const place = `${name} ${file}:${line}`;
+  return kind === "backing"
+    ? `No use, but it may hold the value: ${place}`
+    : `May derive other names from this one: ${place}`;
+}
+
+/** Keys of untyped literals are what a reader doubts, so they are never among the others. */
+function namesakesText(total: number, groups: readonly NamesakeGroup[]): string {
+  const named = groups.filter(
+    ({ kind }, i) => i < MAX_NAMED_GROUPS || groups.length === MAX_NAMED_GROUPS + 1 || kind === "untyped key",
+  );
+  const rest = total - named.reduce((sum, { count }) => sum + count, 0);
+  const parts = named.map(({ count, label }) => `${count === total ? "" : `${formatCount(count)} `}of ${label}`);
+  if (rest > 0) parts.push(plural(rest, "other"));
+  return `${plural(total, "namesake")} left out${parts.length > 1 ? ":" : ","} ${parts.join(", ")}`;
+}
+
 function textOf(answer: ReferencesAnswer, rows: ReferenceInfo[], allText: boolean): string {
-  const { definitions, counts, offset, total, unsearched } = answer;
-  const isOwnDeclaration = (
-    { role, file, line, through }: ReferenceInfo,
-    { filePath, startLine }: DefinitionInfo,
-  ): boolean => role === "declaration" && !through && file === filePath && line === startLine;
+  const { definitions, counts, offset, total, unsearched, namesakes = [], hints = [] } = answer;
+  const repeatsTitle = (
+    { role, file, line, through, source }: ReferenceInfo,
+    { filePath, startLine, kind }: DefinitionInfo,
+  ): boolean =>
+    role === "declaration" &&
+    !through &&
+    file === filePath &&
+    line === startLine &&
+    !(
+      (kind === "field" || kind === "property") &&
+      (TELLING_DECLARATION.test(source) || hints.some((hint) => hint.kind === "derived"))
+    );
   const sure = definitions.flatMap((definition, i) => {
-    const own = rows.filter((row) => row.definition === i && !isOwnDeclaration(row, definition));
+    const own = rows.filter((row) => row.definition === i && !repeatsTitle(row, definition));
     return own.length || offset === 0 ? [definitionTitle(definition), ...rowLines(own, definition.filePath)] : [];
   });
   const next = offset + rows.length;
@@ -84,11 +122,13 @@ function textOf(answer: ReferencesAnswer, rows: ReferenceInfo[], allText: boolea
   const lines = new Set(uses.map(({ file, line }) => `${line} ${file}`)).size;
   // A reader who counts fewer rows than uses goes looking for the rest.
   const onLines = uses.length === counts.sure && lines < uses.length ? ` on ${plural(lines, "line")}` : "";
-  const tally = `${counts.sure} sure${onLines}, ${counts.possible} possible, ${plural(counts.elsewhere, "namesake")} left out.`;
+  const leftOut = counts.elsewhere > 0 ? `, ${namesakesText(counts.elsewhere, namesakes)}` : "";
+  const tally = `${counts.sure} sure${onLines}, ${counts.possible} possible${leftOut}.`;
   return [
     ...sure,
     ...possibleLines(rows),
     ...textLines(rows, counts, allText, "text: true lists them"),
+    ...(offset === 0 ? hints.map(hintLine) : []),
     `${tally} ${end}`,
     ...unsearchedLine(unsearched),
   ].join("\n");

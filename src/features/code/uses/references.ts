@@ -16,13 +16,17 @@ export default defineTool({
   positional: ["symbol"],
   effect: "read",
   async run({ symbol, name, limit, offset }, { workspace, signal }) {
-    const { accountFor, NameScanner, requireSubjects } = await import("../../../graph/references/index.ts");
+    const { accountFor, hintsFor, NameScanner, namesakesIn, requireSubjects } = await import(
+      "../../../graph/references/index.ts"
+    );
     const scanner = new NameScanner(workspace);
     const subjects = await requireSubjects(scanner, symbol, name);
-    const answer = referencesAnswer(subjects, await accountFor(scanner, subjects, { signal }), offset, limit);
+    const account = await accountFor(scanner, subjects, { signal });
+    const answer = referencesAnswer(subjects, account, offset, limit);
     const { addEvidence } = await import("./evidence.ts");
-    await addEvidence(scanner, answer.references);
-    return answer;
+    await addEvidence(scanner, answer.references, account.references.slice(offset));
+    const hints = subjects.flatMap((subject) => hintsFor(workspace.db, subject));
+    return { ...answer, namesakes: namesakesIn(account, subjects), hints };
   },
   render: (answer, { args, budget }) => renderReferences(answer, budget, args.text),
 });

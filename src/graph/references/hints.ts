@@ -1,0 +1,41 @@
+/** What is no use of a member, and may still have to change with its name. */
+import type { Database } from "bun:sqlite";
+import { conventionsOf } from "../../languages/index.ts";
+import { edgesFrom, reachable } from "../edges.ts";
+import { childrenOf, type GraphNode, isType, nodeByKey, nodesByKeys, ownerOf } from "../nodes.ts";
+import type { Subject } from "./subject.ts";
+
+export interface Hint {
+  /** A field that may hold its value, or a method that is told its name. */
+  kind: "backing" | "derived";
+  name: string;
+  file: string;
+  line: number;
+}
+
+function backingFields(db: Database, node: GraphNode): GraphNode[] {
+  const owner = ownerOf(db, node);
+  const words = [node.name, node.name.replace(/^./, (first) => first.toLowerCase())];
+  const names = words.flatMap((word) => [`_${word}`, `__${word}`, `#${word}`, `${word}_`]);
+  const members = owner && isType(owner.kind) ? childrenOf(db, owner) : [];
+  return members.filter(({ name, kind }) => names.includes(name) && (kind !== "method" || node.kind !== "method"));
+}
+
+/** Of the classes that a field's value is made of, and of their bases. */
+function nameLearners(db: Database, { key, kind, language }: GraphNode): GraphNode[] {
+  const { learnsNameIn } = conventionsOf(language);
+  if (!learnsNameIn || (kind !== "field" && kind !== "property")) return [];
+  const made = edgesFrom(db, key, ["calls", "instantiates", "decorates"]).flatMap(({ target }) => {
+    const callee = nodeByKey(db, target);
+    return (callee?.kind === "method" ? callee.parent : callee?.key) ?? [];
+  });
+  const basesOf = (type: number): number[] => edgesFrom(db, type, ["extends"]).map(({ target }) => target);
+  const types = nodesByKeys(db, [...new Set(made.flatMap((type) => [type, ...reachable(type, basesOf)]))]);
+  return types.flatMap((type) => childrenOf(db, type)).filter(({ name }) => name === learnsNameIn);
+}
+
+export function hintsFor(db: Database, { node }: Subject): Hint[] {
+  const hintsOf = (kind: Hint["kind"], nodes: GraphNode[]): Hint[] =>
+    nodes.map(({ scopedName, path, startLine }) => ({ kind, name: scopedName, file: path, line: startLine }));
+  return node ? [...hintsOf("backing", backingFields(db, node)), ...hintsOf("derived", nameLearners(db, node))] : [];
+}
