@@ -1,4 +1,4 @@
-// Fits the weights of a ranking, so that the right items of each task get as much chance as they can.
+// Fits the weights of a ranking, so that the right items of each task get as much chance as they can, and are named.
 import { softmax, UNFITTED, weigh } from "../src/graph/ranking/weights.ts";
 
 export type Weights = Record<string, number>;
@@ -8,11 +8,25 @@ export interface Case {
   items: { signals: Weights; isRight: boolean }[];
 }
 
-const STEPS = 12;
+const STEPS = 16;
 /** Pulls each weight toward 0. */
 const PENALTY = 1;
 /** A task whose right items get far less chance than this is taken to be hopeless, and hardly steers the fit. */
 const HOPELESS = 0.01;
+
+/** What it costs, beside the logarithm of the chance, if no right item is among those that an answer names. */
+const UNNAMED = { cost: 3, softness: 0.5 };
+
+/** By item: how that cost grows with its score. Places are counted softly, so that it has a slope. */
+function slopesOfPlace(scores: number[], items: Case["items"], places: number): number[] {
+  const { cost, softness } = UNNAMED;
+  const best = Math.max(...scores.filter((_, k) => items[k]?.isRight));
+  const ahead = scores.map((score, k) => (items[k]?.isRight ? 0 : 1 / (1 + Math.exp((best - score) / softness))));
+  const place = ahead.reduce((a, b) => a + b, 0.5);
+  const missed = 1 / (1 + (places / place) ** 3);
+  const slopes = ahead.map((share) => (((cost * 3 * missed * (1 - missed)) / place) * share * (1 - share)) / softness);
+  return slopes.with(scores.indexOf(best), -slopes.reduce((a, b) => a + b, 0));
+}
 
 /** Solves `matrix · x = vector`. The matrix is positive definite, so no pivot is needed. */
 function solve(matrix: Float64Array[], vector: Float64Array): number[] {
@@ -28,8 +42,11 @@ function solve(matrix: Float64Array[], vector: Float64Array): number[] {
   return rows.map((row, i) => (row.at(-1) ?? 0) / (row[i] ?? 1));
 }
 
-/** Newton's method. `start` gives the weights that are not fitted; the others start from 0. */
-export function fit(cases: Case[], start: Weights): Weights {
+/**
+ * Newton's method. `start` gives the weights that are not fitted; the others start from 0.
+ * With `named`, the number of items that an answer names, a right one should also be among those.
+ */
+export function fit(cases: Case[], start: Weights, named?: number): Weights {
   const names = Object.keys(start).filter((name) => !UNFITTED.includes(name));
   const weights = { ...start, ...Object.fromEntries(names.map((name) => [name, 0])) };
   const tables = cases
@@ -39,7 +56,13 @@ export function fit(cases: Case[], start: Weights): Weights {
     const slope = Float64Array.from(names, (name) => -2 * PENALTY * (weights[name] ?? 0));
     const curve = names.map((_, i) => Float64Array.from(names, (_name, j) => (i === j ? 2 * PENALTY : 0)));
     for (const { items, rows } of tables) {
-      const chances = softmax(items.map(({ signals }) => weigh(signals, weights)));
+      const scores = items.map(({ signals }) => weigh(signals, weights));
+      const chances = softmax(scores);
+      (named ? slopesOfPlace(scores, items, named) : []).forEach((own, k) => {
+        rows[k]?.forEach((value, i) => {
+          slope[i] = (slope[i] ?? 0) - own * value;
+        });
+      });
       const right = items.reduce((sum, { isRight }, k) => sum + (isRight ? (chances[k] ?? 0) : 0), 1e-12);
       const say = right / (right + HOPELESS);
       const mean = names.map((_, i) => rows.reduce((sum, row, k) => sum + (row[i] ?? 0) * (chances[k] ?? 0), 0));
@@ -57,7 +80,7 @@ export function fit(cases: Case[], start: Weights): Weights {
     // Whole steps overshoot while the weights are far off.
     solve(curve, slope).forEach((change, i) => {
       const name = names[i] ?? "";
-      weights[name] = (weights[name] ?? 0) + change * (step < STEPS / 3 ? 0.4 : 1);
+      weights[name] = (weights[name] ?? 0) + change * (step < STEPS / 3 ? 0.4 : 0.7);
     });
   }
   return weights;
@@ -71,12 +94,13 @@ export const placeOf = ({ items }: Case, weights: Weights): number =>
     .findIndex(({ isRight }) => isRight) + 1 || Infinity;
 
 /** The place of each case, by weights that were fitted without its repository. */
-export function placesLeftOut(cases: Case[], start: Weights): number[] {
+export function placesLeftOut(cases: Case[], start: Weights, named: number): number[] {
   const fits = new Map<string, Weights>();
   const without = (left: string): Weights =>
     fit(
       cases.filter(({ repository }) => repository !== left),
       start,
+      named,
     );
   return cases.map((one) => placeOf(one, fits.getOrInsertComputed(one.repository, without)));
 }

@@ -76,7 +76,6 @@ const STOP_WORDS = new Set(
   what when where whether which while who why will with within without won would you your`.split(/\s+/),
 );
 
-/** True for English words that say nothing of a subject. Pass the word as written, not its stem. */
 /** The terms of all but the stop words. */
 export const tellingTermsOf = (text: string): string[] =>
   termsOf(
@@ -85,4 +84,5 @@ export const tellingTermsOf = (text: string): string[] =>
       .join(" "),
   );
 
+/** True for English words that say nothing of a subject. Pass the word as written, not its stem. */
 export const isStopWord = (word: string): boolean => STOP_WORDS.has(word.toLowerCase());

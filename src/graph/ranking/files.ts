@@ -1,7 +1,8 @@
 import type { Database } from "bun:sqlite";
 import { type FileRole, roleOf } from "../../base/files/file-roles.ts";
+import { conventionsOf } from "../../languages/index.ts";
 import { termsOfPath } from "../../store/text-documents.ts";
-import { comparePaths, fileIdByPath, fileIdOf, isContainer, pathOfFile } from "../nodes.ts";
+import { comparePaths, fileIdByPath, fileIdOf, isContainer, languageOfFile, pathOfFile } from "../nodes.ts";
 import { type FirstPass, roleFactor } from "./candidates.ts";
 import type { Clue } from "./clues.ts";
 import { createExaminer, type Evidence } from "./evidence.ts";
@@ -90,6 +91,13 @@ function bestOfUnits({ byUnit, units }: Evidence, reached: Shares) {
   return best;
 }
 
+function addStandout(files: RankedFile[]): RankedFile[] {
+  const bestOf = (signal: "text" | "history"): number => Math.max(...files.map(({ signals }) => signals[signal])) || 1;
+  const [text, history] = [bestOf("text"), bestOf("history")];
+  for (const { signals } of files) signals.standout = Math.max(signals.text / text, signals.history / history);
+  return files;
+}
+
 export function rankFiles(db: Database, { task, pass, clues, meanings, useHistory }: Inquiry): RankedFile[] {
   const history = useHistory && pass.terms.length ? matchHistory(db, task.terms, pass.mainFiles) : undefined;
   const meaningOf = new Map<number, number>();
@@ -131,12 +139,14 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
       symbol: scaled(best.symbol),
       reached: scaled(best.reached),
       history: scaled(history?.matches.get(path)),
+      standout: 0,
       recent: scaled(Math.log(1 + 10 * (history?.recent.get(path) ?? 0))),
       commits: Math.log(1 + (history?.totals.get(path) ?? 0)) * (task.isReport ? 1 : COMMITS_FOR_TITLE),
       neighbour: 0,
       calls: Math.log(1 + calls) * factor,
       size: Math.log(1 + bytes),
       documented,
+      front: Number(conventionsOf(languageOfFile(db, path)).folderModule?.test(path) ?? false),
       named: namesStrength(own, "named"),
       mentioned: namesStrength(own, "mentioned"),
       // A trace passes through the test that found the fault.
@@ -152,7 +162,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
     return [{ fileId, path, role, signals, score: 0, evidence, clues: own, reached }];
   }
 
-  const files = rescore([...fileIds].flatMap(examined));
+  const files = rescore(addStandout([...fileIds].flatMap(examined)));
   const leaders = files.slice(0, LEADERS);
   const chances = softmax(leaders.map(({ score }) => score / 2));
   const pull = pullOf(
@@ -161,7 +171,7 @@ export function rankFiles(db: Database, { task, pass, clues, meanings, useHistor
   );
   files.push(...matchingAmong(new Map([...pull].filter(([fileId]) => !fileIds.has(fileId))), pass).flatMap(examined));
   for (const file of files) file.signals.neighbour = (pull.get(file.fileId) ?? 0) ** 0.25;
-  for (const [role, group] of Map.groupBy(rescore(files), (file) => file.role)) {
+  for (const [role, group] of Map.groupBy(rescore(addStandout(files)), (file) => file.role)) {
     if (role === "product") continue;
     group.forEach((file, better) => {
       file.signals.repeat = file.clues.length ? 0 : Math.min(better, MOST_REPEATS);

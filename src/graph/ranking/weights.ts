@@ -4,35 +4,39 @@ import type { FileRole } from "../../base/files/file-roles.ts";
 /** Text signals are sums of term weights, divided by the root of the task's whole weight. */
 export const FILE_WEIGHTS = {
   /** BM25 of the whole file, and the same for the title alone. */
-  text: 0.15,
-  title: 0.28,
-  path: 0.92,
+  text: 0.13,
+  title: 0.24,
+  path: 0.98,
   /** Its path holds what the title is filed under. */
-  scope: 0.95,
+  scope: 1.01,
   /** Its best line, its best name, and its best function or variable. */
-  line: 0.51,
-  name: 0.15,
-  symbol: 0.11,
+  line: 0.56,
+  name: 0.19,
+  symbol: 0.12,
   /** Its best symbol among those that calls reach from the task's names. */
-  reached: 0.25,
+  reached: 0.22,
   /** The messages of the commits that changed it. */
-  history: 0.59,
+  history: 0.56,
+  /** The better of its text and its history, each beside the best file's. Either is enough to make it likely. */
+  standout: 1.45,
   /** How often it changed lately. It is divided like a text signal, so it counts most when the task is vague. */
-  recent: 0.53,
+  recent: 0.69,
   /** The logarithm of its commits, many of which match any long report. */
-  commits: -0.3,
+  commits: -0.33,
   /** The best files use it, or use a file that does. */
-  neighbour: 0.85,
+  neighbour: 1.09,
   /** The logarithms of its calls and of its bytes. Declarations and tables have few calls for their size. */
-  calls: 0.32,
-  size: -0.16,
+  calls: 0.35,
+  size: -0.13,
   /** The share of it that is docstrings. An API's front matches many tasks, but the work is done behind it. */
-  documented: -1.36,
+  documented: -1.79,
+  /** It stands for its folder, as `index.ts` does, and so mostly hands on what the other files do. */
+  front: -0.48,
   /** It defines a symbol that the title names, or the report's prose. */
-  named: 0.46,
-  mentioned: 0.52,
+  named: 0.51,
+  mentioned: 0.49,
   /** The report gives its path, or a line of it as a stack trace does. */
-  cited: 0.97,
+  cited: 1.08,
   /** The title gives its path, or a route that it handles, or a message that it shows. */
   located: 5,
   /** It holds a quoted message on one line. */
@@ -46,43 +50,43 @@ export const FILE_WEIGHTS = {
   /** How many better files share its role, if that is not product code: a few tests or pages are enough. */
   repeat: -1.5,
   /** The logarithm of the chance that one of its symbols is the code wanted. */
-  symbols: 0.48,
+  symbols: 0.42,
 };
 
 /** Here text signals count by their square roots: a symbol's first match tells more than its fifth. */
 export const SYMBOL_WEIGHTS = {
   /** The score of its file. */
-  file: 1.55,
-  name: 1.54,
+  file: 1.46,
+  name: 1.48,
   /** BM25 of its lines, without the terms that its file's path accounts for. */
-  text: 2.54,
+  text: 2.3,
   /** The same, with each term weighed by how few symbols of the file hold it. */
-  distinct: 1.78,
-  title: 0.19,
-  named: 1.54,
+  distinct: 1.62,
+  title: 0.55,
+  named: 1.59,
   /** It is a member of a type that the task names. */
-  member: 0.3,
+  member: 0.28,
   /** The name of the type or function around it. */
-  owner: 1.36,
+  owner: 1.41,
   /** The logarithm of its docstring's length. A manual matches many tasks, and is seldom where they end. */
-  documented: -0.51,
+  documented: -0.52,
   /** Calls reach it from the task's names. */
-  reached: 0.66,
-  cited: 1.05,
+  reached: 0.63,
+  cited: 1.12,
   located: 5,
   quote: 2.5,
   meaning: 2,
   /** It calls, or is called by, one of the best symbols. */
-  neighbour: 0.71,
-  callable: 1.27,
+  neighbour: 0.83,
+  callable: 1.28,
   /** The logarithm of its own lines, without the comment above it. */
-  size: 0.49,
+  size: 0.45,
   /** The logarithm of the number of symbols in its file, among which the file's score is shared. */
-  rivals: -0.65,
+  rivals: -0.91,
   /** 1 for a type and 2 for a file, of which only the lines outside the members count. */
-  container: -1.16,
+  container: -1.07,
   /** It has too few lines to hold much behaviour. */
-  trivial: -1.2,
+  trivial: -1.21,
 };
 
 /** Set by reasoning, not fitted: they serve short and exact tasks, of which the measured ones have few. */
@@ -121,7 +125,7 @@ export const TERM_WEIGHTS = {
 };
 
 /** Of a report's words, beside those of its title. In a long report they count less still. */
-export const ZONE_WEIGHTS = { prose: 0.6, code: 0.4, output: 0.25 };
+export const ZONE_WEIGHTS = { prose: 0.8, code: 0.4, output: 0.25 };
 
 /** How a symbol's chance is shared among its lines, and which are shown. Lengths are in characters. */
 export const BODY_WEIGHTS = {
@@ -138,7 +142,7 @@ export const BODY_WEIGHTS = {
   /** A further body must buy `leastChance` for a thousand characters, and fit in `total`. */
   title: { leastChance: 0.032, total: 3750 },
   /** Beside a long report, more code is little. */
-  report: { leastChance: 0.025, total: 6500 },
+  report: { leastChance: 0.028, total: 6500 },
   /** A title whose best symbol has less chance than this gets no further body. */
   vague: 0.16,
   /** To be shown beside a reader's guesses, which are mostly right: its chance, and how many times that of their best. */

@@ -17,7 +17,7 @@ export interface Beyond extends Findings {
 }
 
 const MAX_NODES = 10;
-const MAX_STAND_INS = 3;
+const MAX_STAND_INS = 2;
 const STAND_IN_CHARACTERS = 4400;
 const RIVAL_CHARACTERS = 3300;
 
