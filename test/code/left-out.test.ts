@@ -19,6 +19,14 @@ test("namesakes are named by their groups, the largest first, and all are counte
   expect(project.cli("references", "Loan.fee")).toEndWith("0 sure, 0 possible. That is every occurrence.\n");
 });
 
+test("a namesake in a type of the same name is told by its file", async () => {
+  await using project = new TestProject({
+    "loan.ts": "export class Loan {\n  due = 0;\n}\n",
+    "old.ts": "export class Loan {\n  due = 1;\n}\n",
+  });
+  expect(project.cli("references", "loan.ts:2")).toContain("1 namesake left out, of another Loan.due in old.ts.");
+});
+
 test("another type's declaration says whose it is", async () => {
   await using project = new TestProject({
     "a.ts": `type Late =
@@ -51,8 +59,8 @@ class Loan:
     "user.go": 'package p\n\ntype User struct {\n\tName string `json:"name"`\n}\n',
   });
   expect(project.cli("references", "Loan.due")).toContain(` 9: due = Late()
-No use, but it may hold the value: Loan._due loan.py:13
-May derive other names from this one: Named.__set_name__ loan.py:2
+No use, but it may hold the value: Loan._due loan.py:13: self._due = None
+May derive other names from this one: Named.__set_name__ loan.py:3: self.key = "_" + name
 0 sure`);
   expect(project.cli("references", "Loan.fee")).toStartWith("field Loan.fee loan.py:10\n0 sure");
   expect(project.cli("references", "Cart.total")).toContain("hold the value: Cart.#total cart.ts:2");

@@ -7,14 +7,14 @@ import { findFiles, findSymbols } from "../lookup.ts";
 import { fileIdByPath, fileIdOf, type GraphNode, isKey, isType, nodesByKeys, roleRankOf } from "../nodes.ts";
 import { routesAt } from "../routes.ts";
 import { nodesNamed } from "../search.ts";
-import type { Name, Place, Task } from "./task.ts";
+import type { Name, Task } from "./task.ts";
 import { LIMITS } from "./weights.ts";
 import type { Zone } from "./zones.ts";
 
 export interface Clue {
   /**
    * `named` and `mentioned` are for a name in the title and in prose, `used` for one in code or a plain word.
-   * `located` is for a place in the title or a route, `cited` for one in the report or in a trace.
+   * `located` is for a place in the title, in a bare trace or of a route, `cited` for one in a report.
    */
   signal: "named" | "mentioned" | "used" | "located" | "cited";
   fileId: number;
@@ -74,7 +74,7 @@ function filesAt(db: Database, path: string): number[] {
   return [];
 }
 
-function placeClues(db: Database, places: Place[]): Clue[] {
+function placeClues(db: Database, { places, isTrace }: Task): Clue[] {
   const clues: Clue[] = [];
   let frames = 0;
   for (const { path, line, name, isFrame, inTitle } of places) {
@@ -87,7 +87,7 @@ function placeClues(db: Database, places: Place[]): Clue[] {
       const hasMoved =
         namesakes.length > 0 && !namesakes.some((node) => line && node.startLine <= line && line <= node.endLine);
       clues.push({
-        signal: inTitle && !isFrame ? "located" : "cited",
+        signal: (isFrame ? isTrace : inTitle) ? "located" : "cited",
         fileId,
         strength,
         ...(hasMoved ? { node: namesakes[0] } : { line }),
@@ -134,7 +134,7 @@ export const pointerClues = (db: Database, pointers: readonly Pointer[]): Clue[]
   });
 
 export const cluesOf = (db: Database, task: Task): Clue[] => [
-  ...placeClues(db, task.places),
+  ...placeClues(db, task),
   ...task.routes.flatMap((route) => routeClues(db, route)),
   ...nameClues(db, task),
 ];

@@ -42,6 +42,8 @@ const MAX_FILES_BY_HISTORY = 6;
 const MAX_FILES_BY_MEANING = 12;
 const MOST_REPEATS = 3;
 const MOST_NAMED = 1.5;
+/** The best of poor matches does not stand out. */
+const LEAST_TO_STAND_OUT = 1;
 
 const byScore = (a: RankedFile, b: RankedFile): number => b.score - a.score || comparePaths(a.path, b.path);
 
@@ -92,7 +94,8 @@ function bestOfUnits({ byUnit, units }: Evidence, reached: Shares) {
 }
 
 function addStandout(files: RankedFile[]): RankedFile[] {
-  const bestOf = (signal: "text" | "history"): number => Math.max(...files.map(({ signals }) => signals[signal])) || 1;
+  const bestOf = (signal: "text" | "history"): number =>
+    Math.max(LEAST_TO_STAND_OUT, ...files.map(({ signals }) => signals[signal]));
   const [text, history] = [bestOf("text"), bestOf("history")];
   for (const { signals } of files) signals.standout = Math.max(signals.text / text, signals.history / history);
   return files;

@@ -49,6 +49,8 @@ export interface Task {
   isBare: boolean;
   /** It has more than a title. */
   isReport: boolean;
+  /** It is a stack trace and at most one line more, such as the error. */
+  isTrace: boolean;
 }
 
 const USUAL_REPORT_LENGTH = 1500;
@@ -200,5 +202,6 @@ export function parseTask(raw: string): Task {
     roles: rolesAskedFor(text.trim().split("\n", 1)[0]?.slice(0, 200) ?? ""),
     isBare,
     isReport: lines.some(({ text, zone }) => zone !== "title" && text.trim() !== ""),
+    isTrace: lines.filter(({ text, zone }) => zone !== "output" && /\p{L}/u.test(text)).length <= 1,
   };
 }

@@ -18,7 +18,7 @@ const FORM =
 const VERSION =
   /^\W{0,6}[\w ./()-]{1,40}?[\s:=*|`]+(v?\d+(\.\d+)+[\w.+-]*|None|installed)(\W.{0,60})?$|^\W{0,6}[\w ]{0,20}(\bOS|[Vv]ersions?|[Bb]rowser|platform|machine|processor|byteorder|LANG|LOCALE|LC_ALL|commit)\b[\w -]{0,12}\W{0,3}:.{0,80}$/;
 const TRACE =
-  /^\s*(File ["~/]|Traceback |at \S+.*:\d+|-*> ?\d+ |\d+ {2,}|\S+\.\w+ in [\w<]|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d)/;
+  /^\s*(File ["~/]|Traceback |at \S+.*:\d+|at \S+ ?\([^()]*\)$|-*> ?\d+ |\d+ {2,}|\S+\.\w+ in [\w<]|\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d)/;
 
 export function zonesOf(report: string): ZonedLine[] {
   const lines = report.replace(HIDDEN, "").trim().split(/\r?\n/);
@@ -30,6 +30,7 @@ export function zonesOf(report: string): ZonedLine[] {
       isFenced = !isFenced;
       return [];
     }
+    if (text.startsWith("Traceback (most recent call last)")) return [];
     if (i === 0 || isWrapped) return [{ text, zone: "title" }];
     if (TRACE.test(text) || /^\s*File "/.test(lines[i - 1] ?? "")) return [{ text, zone: "output" }];
     const isCode = isFenced || PROMPT.test(text);

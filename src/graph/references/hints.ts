@@ -3,6 +3,7 @@ import type { Database } from "bun:sqlite";
 import { conventionsOf } from "../../languages/index.ts";
 import { edgesFrom, reachable } from "../edges.ts";
 import { childrenOf, type GraphNode, isType, nodeByKey, nodesByKeys, ownerOf } from "../nodes.ts";
+import type { NameScanner } from "./scan.ts";
 import type { Subject } from "./subject.ts";
 
 export interface Hint {
@@ -11,7 +12,10 @@ export interface Hint {
   name: string;
   file: string;
   line: number;
+  source: string;
 }
+
+const BUILDS_TEXT = /=.*["'].*[^:\s]\s*$/;
 
 function backingFields(db: Database, node: GraphNode): GraphNode[] {
   const owner = ownerOf(db, node);
@@ -34,8 +38,23 @@ function nameLearners(db: Database, { key, kind, language }: GraphNode): GraphNo
   return types.flatMap((type) => childrenOf(db, type)).filter(({ name }) => name === learnsNameIn);
 }
 
-export function hintsFor(db: Database, { node }: Subject): Hint[] {
-  const hintsOf = (kind: Hint["kind"], nodes: GraphNode[]): Hint[] =>
-    nodes.map(({ scopedName, path, startLine }) => ({ kind, name: scopedName, file: path, line: startLine }));
-  return node ? [...hintsOf("backing", backingFields(db, node)), ...hintsOf("derived", nameLearners(db, node))] : [];
+export function hintsFor(scanner: NameScanner, { node }: Subject): Hint[] {
+  const { db } = scanner.workspace;
+  /** Its first line that passes the test, or else its first. */
+  function hintOf(kind: Hint["kind"], { scopedName, path, startLine, endLine }: GraphNode, test: RegExp): Hint {
+    const lines = scanner
+      .textOf(path)
+      .split("\n")
+      .slice(startLine - 1, endLine);
+    const at = Math.max(
+      0,
+      lines.findIndex((line) => test.test(line)),
+    );
+    return { kind, name: scopedName, file: path, line: startLine + at, source: lines[at]?.trim() ?? "" };
+  }
+  if (!node) return [];
+  return [
+    ...backingFields(db, node).map((field) => hintOf("backing", field, /./)),
+    ...nameLearners(db, node).map((method) => hintOf("derived", method, BUILDS_TEXT)),
+  ];
 }

@@ -1,6 +1,7 @@
 /** Says what the occurrences are that an account leaves out. */
 import { baseName } from "../../base/files/paths.ts";
 import { rulesFor } from "../../languages/index.ts";
+import type { Entity } from "../../resolve/entities.ts";
 import type { Account } from "./account.ts";
 import type { BoundOccurrence } from "./scan.ts";
 import type { Subject } from "./subject.ts";
@@ -12,11 +13,21 @@ export interface NamesakeGroup {
   count: number;
 }
 
-function groupOf({ name, senses, bindings }: BoundOccurrence, isStatic: boolean): Omit<NamesakeGroup, "count"> {
+/** A type that is called as the subject's own is told from it by its file. */
+function memberLabel({ home, name, path }: Entity, ownHomes: Set<string | undefined>): string {
+  if (!home) return "unnamed types";
+  return ownHomes.has(home) ? `another ${home}.${name} in ${baseName(path)}` : `${home}.${name}`;
+}
+
+function groupOf(
+  { name, senses, bindings }: BoundOccurrence,
+  isStatic: boolean,
+  ownHomes: Set<string | undefined>,
+): Omit<NamesakeGroup, "count"> {
   const entities = bindings.flatMap((binding) => binding.entities);
   const member = entities.find(({ owner }) => owner !== undefined);
   const key = senses.find((sense) => sense.is === "key");
-  if (member) return { kind: "symbol", label: member.home ? `${member.home}.${name}` : "unnamed types" };
+  if (member) return { kind: "symbol", label: memberLabel(member, ownHomes) };
   if (key?.literal?.isTypeExpected === false) return { kind: "untyped key", label: "untyped literals that do not fit" };
   if (key) return { kind: "typed key", label: "other types' keys" };
   const [entity] = entities;
@@ -31,8 +42,9 @@ function groupOf({ name, senses, bindings }: BoundOccurrence, isStatic: boolean)
 /** The largest group first. */
 export function namesakesIn({ elsewhere }: Account, subjects: Subject[]): NamesakeGroup[] {
   const isStatic = subjects.every(({ language }) => rulesFor(language)?.staticallyTyped);
+  const ownHomes = new Set(subjects.flatMap(({ entities }) => entities.map(({ home }) => home)));
   const groups = new Map<string, NamesakeGroup>();
-  for (const group of elsewhere.map((one) => groupOf(one, isStatic)))
+  for (const group of elsewhere.map((one) => groupOf(one, isStatic, ownHomes)))
     groups.getOrInsert(group.label, { ...group, count: 0 }).count++;
   return [...groups.values()].sort((a, b) => b.count - a.count);
 }

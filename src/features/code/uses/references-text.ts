@@ -6,6 +6,7 @@ import { type SymbolInfo, some, titleOf } from "../symbols.ts";
 import {
   type DefinitionInfo,
   type Evidence,
+  excerptOf,
   MAX_TEXT_ROWS,
   type ReferenceInfo,
   type ReferencesAnswer,
@@ -76,8 +77,8 @@ export function textLines(rows: readonly ReferenceInfo[], counts: Tally, allText
   ];
 }
 
-function hintLine({ kind, name, file, line }: Hint): string {
-  const place = `${name} ${file}:${line}`;
+function hintLine({ kind, name, file, line, source }: Hint): string {
+  const place = `${name} ${file}:${line}: ${excerptOf(source, 0)}`;
   return kind === "backing"
     ? `No use, but it may hold the value: ${place}`
     : `May derive other names from this one: ${place}`;

@@ -25,7 +25,7 @@ export default defineTool({
     const answer = referencesAnswer(subjects, account, offset, limit);
     const { addEvidence } = await import("./evidence.ts");
     await addEvidence(scanner, answer.references, account.references.slice(offset));
-    const hints = subjects.flatMap((subject) => hintsFor(workspace.db, subject));
+    const hints = subjects.flatMap((subject) => hintsFor(scanner, subject));
     return { ...answer, namesakes: namesakesIn(account, subjects), hints };
   },
   render: (answer, { args, budget }) => renderReferences(answer, budget, args.text),
