@@ -46,7 +46,7 @@ const ask = (args, task = EXPIRY) => project.ask("node", { ...args, task });
 test("a right guess gets its function and no other", async () => {
   const text = await ask({ symbol: "Coupons.redeem" });
   expect(text).toStartWith("method Coupons.redeem src/coupons.ts:2-7");
-  expect(text).toEndWith("The task leads here too.");
+  expect(text).toEndWith("The task leads to redeem too.");
   expect(text).not.toContain("##");
 });
 
@@ -99,5 +99,5 @@ test("a task that nothing matches names its absent words and shows no code", asy
 test("the JSON tells what the task adds", () => {
   const { notFound, forTask } = project.json("node", "spend", "--task", EXPIRY);
   expect(notFound).toEqual(["Symbol not found: spend."]);
-  expect(forTask).toMatchObject({ standsIn: true, agrees: false, files: [{ filePath: "src/coupons.ts" }] });
+  expect(forTask).toMatchObject({ standsIn: true, files: [{ filePath: "src/coupons.ts" }] });
 });

@@ -12,8 +12,8 @@ export type Place = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
 export interface Beyond extends Findings {
   /** The guesses led to no product code, so this is the whole answer to the task. */
   standsIn: boolean;
-  /** The likeliest symbol for the task is among those that were read. */
-  agrees: boolean;
+  /** The name of the likeliest symbol for the task, if that is among those that were read. */
+  agreesOn?: string;
 }
 
 const MAX_NODES = 10;
@@ -41,6 +41,6 @@ export function beyond(workspace: Workspace, ranking: TaskRanking, read: readonl
     { ...ranking, symbols },
     { detail: "full", maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
   ).answer;
-  const agrees = !isWeak && seen.length > 0 && seen[0] === candidates[0];
-  return { match, absentWords, files, otherFiles, standsIn, agrees };
+  const agreesOn = !isWeak && seen[0] === candidates[0] ? seen[0]?.unit.name : undefined;
+  return { match, absentWords, files, otherFiles, standsIn, agreesOn };
 }

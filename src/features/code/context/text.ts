@@ -82,7 +82,8 @@ function listOf(answer: Findings): string {
 export function renderBeyond(answer: Beyond): string {
   const bodies = bodiesOf(answer);
   if (answer.standsIn && bodies.length === 0) return listOf(answer);
-  const verdict = bodies.length ? ["The task leads to:"] : answer.agrees ? ["The task leads here too."] : [];
+  const agreement = answer.agreesOn ? [`The task leads to ${shorten(answer.agreesOn, 80)} too.`] : [];
+  const verdict = bodies.length ? ["The task leads to:"] : agreement;
   return [[...absentLine(answer), ...verdict].join(" "), ...bodies].join("\n");
 }
 
