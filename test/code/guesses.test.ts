@@ -101,3 +101,11 @@ test("the JSON tells what the task adds", () => {
   expect(notFound).toEqual(["Symbol not found: spend."]);
   expect(forTask).toMatchObject({ standsIn: true, files: [{ filePath: "src/coupons.ts" }] });
 });
+
+test("a long type alias has no outline, so its source is read and nothing stands in for it", async () => {
+  const members = Array.from({ length: 200 }, (_, i) => `  | "land${i}"\n`).join("");
+  await using lands = new TestProject({ "src/lands.ts": `export type Land =\n${members}` });
+  const { definitions, forTask } = lands.json("node", "Land", "--task", "Add a land");
+  expect(definitions[0].source).toContain('"land199"');
+  expect(forTask.standsIn).toBe(false);
+});

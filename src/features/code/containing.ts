@@ -66,7 +66,7 @@ const MAX_LISTED = 24;
 const MAX_LISTED_WITH_SOURCE = 12;
 const LISTED_CHARACTERS = 100;
 /** Characters of source: in all, and of a function that is shown whole. */
-const ROOM = { usual: [3200, 1300], full: [12_000, 12_000], signatures: [0, 0], summary: [0, 0] } as const;
+const ROOM = { usual: [4000, 2000], full: [12_000, 12_000], signatures: [0, 0], summary: [0, 0] } as const;
 /** A longer function shows its signature, and this many lines on each side of a match. */
 const LINES_AROUND = 6;
 /** What the likeliest function for the task gains, beside the logarithm of its matches. */

@@ -98,8 +98,8 @@ export function referencesIn(db: Database, text: string): string[] {
 function detailFor({ node, range, namesakes, aside }: Wanted): Detail {
   if (aside) return "signatures";
   const most = isContainer(node.kind) ? SHORT_TYPE_LINES : SHORT_LINES;
-  const isSoleFunction = namesakes === 1 && isCallable(node.kind);
-  return range || isSoleFunction || node.endLine - node.startLine < most / namesakes ? "full" : "signatures";
+  const hasNoOutline = namesakes === 1 && (isCallable(node.kind) || node.kind === "type_alias");
+  return range || hasNoOutline || node.endLine - node.startLine < most / namesakes ? "full" : "signatures";
 }
 
 function detailsOf(workspace: Workspace, { node, range, aside }: Wanted, detail: Detail): NodeDetails {
