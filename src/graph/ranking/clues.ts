@@ -2,6 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { isInstalled } from "../../base/files/file-roles.ts";
+import { baseName } from "../../base/files/paths.ts";
 import { edgesFrom, reachable } from "../edges.ts";
 import { findFiles, findSymbols } from "../lookup.ts";
 import { fileIdByPath, fileIdOf, type GraphNode, isKey, isType, nodesByKeys, roleRankOf } from "../nodes.ts";
@@ -25,6 +26,8 @@ export interface Clue {
 }
 
 const MAX_NAMESAKES = 30;
+/** How fast the frames of a trace count less, from the innermost outwards. */
+const FADE = { alone: 2, inReport: 0.5 };
 
 function definitionsOf(db: Database, { name, isWord }: Name, task: Task): GraphNode[] {
   let found = findSymbols(db, name).filter(({ kind }) => kind !== "file");
@@ -74,13 +77,20 @@ function filesAt(db: Database, path: string): number[] {
   return [];
 }
 
+/** Where folders do not follow packages, or a frame has no path, its member tells the file. */
+function filesWith(db: Database, member: string, path: string): number[] {
+  const nodes = findSymbols(db, member).filter((node) => !path || baseName(node.path) === baseName(path));
+  return [...new Set(nodes.map(({ key }) => fileIdOf(key)))];
+}
+
 function placeClues(db: Database, { places, isTrace }: Task): Clue[] {
   const clues: Clue[] = [];
   let frames = 0;
-  for (const { path, line, name, isFrame, inTitle } of places) {
-    const fileIds = filesAt(db, path);
+  for (const { path, line, member, name = line ? undefined : member?.split(".").at(-1), isFrame, inTitle } of places) {
+    const atPath = path ? filesAt(db, path) : [];
+    const fileIds = member && atPath.length === 0 ? filesWith(db, member, path) : atPath;
     if (fileIds.length === 0 || fileIds.length > MAX_NAMESAKES) continue;
-    const strength = 1 / fileIds.length / (isFrame ? 1 + frames++ / 2 : 1);
+    const strength = 1 / fileIds.length / (isFrame ? 1 + frames++ * (isTrace ? FADE.alone : FADE.inReport) : 1);
     for (const fileId of fileIds) {
       // The trace may come from another version, in which case the name outlives the line.
       const namesakes = name ? nodesNamed(db, name).filter(({ key }) => fileIdOf(key) === fileId) : [];

@@ -1,6 +1,7 @@
 // Reads a task as people paste it: prose, identifiers, paths, routes, quoted messages and stack traces.
 import type { FileRole } from "../../base/files/file-roles.ts";
 import { identifiersOf, isStopWord, splitName, stem, termsOfIdentifier } from "../../base/text/words.ts";
+import { TYPED_FRAME, typedFrameOf } from "./traces.ts";
 import { GENERIC_TERMS, rolesAskedFor, variantsOf } from "./vocabulary.ts";
 import { LIMITS, TERM_WEIGHTS, ZONE_WEIGHTS } from "./weights.ts";
 import { type Zone, type ZonedLine, zonesOf } from "./zones.ts";
@@ -28,6 +29,8 @@ export interface Place {
   line?: number;
   /** The function that a stack frame names. */
   name?: string;
+  /** As `Type.member`, of a frame whose path is only implied, or empty. */
+  member?: string;
   isFrame: boolean;
   inTitle?: boolean;
 }
@@ -156,24 +159,29 @@ export function parseTask(raw: string): Task {
     frames.push({ path, line: line ? Number(line) : undefined, name, isFrame: true });
     return `${fileName(path)} ${name ?? ""}`;
   };
-  const lines = zonesOf(raw.replace(OVERLONG_TOKEN, (token) => token.replace(/.{200}/g, "$& "))).map(
-    ({ text, zone }) => ({
-      zone,
-      text: text
-        .replace(URL, " $1")
-        .replace(FRAME, (_, path: string, line: string, name?: string) => takeFrame(path, line, name))
-        .replace(SHORT_FRAME, (_, path: string, line?: string, name?: string) => takeFrame(path, line, name))
-        .replace(PLACE, (all, path: string, line?: string) => {
-          places.push({
-            path,
-            line: line ? Number(line) : undefined,
-            isFrame: !!line && zone === "output",
-            inTitle: zone === "title",
-          });
-          return line || /^([A-Za-z]:)?[/\\]/.test(path) ? ` ${fileName(path)}` : all;
-        }),
-    }),
-  );
+  const zoned = zonesOf(raw.replace(OVERLONG_TOKEN, (token) => token.replace(/.{200}/g, "$& ")));
+  const isTrace = zoned.filter(({ text, zone }) => zone !== "output" && /\p{L}/u.test(text)).length <= 1;
+  const takeTypedFrame = (_: string, qualified: string, file?: string, line?: string): string => {
+    const frame = typedFrameOf(qualified, file);
+    places.push({ ...frame, line: line ? Number(line) : undefined, isFrame: true });
+    return frame.member;
+  };
+  const lines = zoned.map(({ text, zone }) => ({
+    zone,
+    text: (isTrace && zone === "output" ? text.replace(TYPED_FRAME, takeTypedFrame) : text)
+      .replace(URL, " $1")
+      .replace(FRAME, (_, path: string, line: string, name?: string) => takeFrame(path, line, name))
+      .replace(SHORT_FRAME, (_, path: string, line?: string, name?: string) => takeFrame(path, line, name))
+      .replace(PLACE, (all, path: string, line?: string) => {
+        places.push({
+          path,
+          line: line ? Number(line) : undefined,
+          isFrame: !!line && zone === "output",
+          inTitle: zone === "title",
+        });
+        return line || /^([A-Za-z]:)?[/\\]/.test(path) ? ` ${fileName(path)}` : all;
+      }),
+  }));
   const text = lines.map((line) => line.text).join("\n");
   const isBare = isBareText(raw);
 
@@ -184,7 +192,10 @@ export function parseTask(raw: string): Task {
     .filter((terms) => terms.length > 1)
     .slice(0, LIMITS.quotes);
   const distinct = new Map(
-    [...frames.reverse(), ...places].map((place) => [`${place.path}:${place.line ?? place.name}`, place]),
+    [...frames.reverse(), ...places].map((place) => [
+      `${place.path}:${place.line ?? place.name ?? place.member}`,
+      place,
+    ]),
   );
   return {
     terms: termsOfTask(lines, quotes),
@@ -202,6 +213,6 @@ export function parseTask(raw: string): Task {
     roles: rolesAskedFor(text.trim().split("\n", 1)[0]?.slice(0, 200) ?? ""),
     isBare,
     isReport: lines.some(({ text, zone }) => zone !== "title" && text.trim() !== ""),
-    isTrace: lines.filter(({ text, zone }) => zone !== "output" && /\p{L}/u.test(text)).length <= 1,
+    isTrace,
   };
 }

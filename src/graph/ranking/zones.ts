@@ -1,4 +1,5 @@
 // Parts a report into what its author wrote, what they pasted, and what a template or a machine added.
+import { bareTraceOf } from "./traces.ts";
 
 /** `output` is a trace or a log. */
 export type Zone = "title" | "prose" | "code" | "output";
@@ -22,6 +23,11 @@ const TRACE =
 
 export function zonesOf(report: string): ZonedLine[] {
   const lines = report.replace(HIDDEN, "").trim().split(/\r?\n/);
+  const trace = bareTraceOf(lines.filter((text) => !FENCE.test(text)));
+  if (trace) {
+    const title = trace.lines.indexOf(trace.title ?? "\n");
+    return trace.lines.map((text, i) => ({ text, zone: i === title ? "title" : "output" }));
+  }
   // A first line that runs on into the next is wrapped prose, not a title.
   const isWrapped = lines.length < 8 && /^\p{Ll}/u.test(lines[1] ?? "");
   let isFenced = false;
@@ -30,7 +36,7 @@ export function zonesOf(report: string): ZonedLine[] {
       isFenced = !isFenced;
       return [];
     }
-    if (text.startsWith("Traceback (most recent call last)")) return [];
+    if (/^Traceback \(most recent call last\)\W*$/.test(text)) return [];
     if (i === 0 || isWrapped) return [{ text, zone: "title" }];
     if (TRACE.test(text) || /^\s*File "/.test(lines[i - 1] ?? "")) return [{ text, zone: "output" }];
     const isCode = isFenced || PROMPT.test(text);
