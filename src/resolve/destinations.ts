@@ -55,10 +55,12 @@ export function destinationOf(ev: Evaluator, file: SourceFile, { line, expected,
   const all = alternativesOf(type).map((one) => candidateOf(ev, one, file.exprs.text(key)));
   const meant = keys ? bestFitting(all, keys) : all;
   const shapes = meant.flatMap(({ members }) => (members ? new Set(members.keys()) : []));
+  // A generic function may hand the literal back with all its keys.
+  const isGeneric = alternativesOf(stated).some(({ is }) => is === "variable");
   return {
     line,
     type: nameOfExpected(ev, file, expected),
     entities: meant.flatMap(({ filled }) => filled.map((decl) => entityOf(ev, decl))),
-    shapes: !type.partial && shapes.length === meant.length ? shapes : undefined,
+    shapes: !type.partial && !isGeneric && shapes.length === meant.length ? shapes : undefined,
   };
 }

@@ -131,3 +131,19 @@ test("an attribute of a library's element may still be one that the project adds
   });
   expect(project.cli("references", "SelectAttributes.multiple")).toContain("0 sure, 2 possible");
 });
+
+test("a literal that may come back from a generic function, or through `this`, is no namesake", async () => {
+  const text = await answerFor(`function dated<T extends { due: number }>(one: T): T { return one; }
+const first = { due: 1, title: "", reader: "" };
+lend(dated(first));
+const box = { row: { due: 2, title: "", reader: "", sum: 0 }, get() { return this.row; } };
+charge(box.row);
+lend(box.get());
+`);
+  expect(text).toContain("3: const first");
+  expect(text).toContain("5: const box");
+});
+
+test("a literal that is taken on its own line does not show that line twice", async () => {
+  expect(await answerFor("const row = { due: 1 }; lend(row);\n")).toContain("lend(row);  (as Loan)\n");
+});

@@ -33,6 +33,9 @@ export class FlowFinder {
     const parent = tree.parent(node);
     const type = tree.type(parent);
     if (path.length === 1 && (type === "spread_element" || tree.has(node, "spread_element"))) this.keys = undefined;
+    // Its methods may pass the value on through `this`.
+    if (path.length > 1 && tree.has(node, "method_definition") && expected === UNKNOWN)
+      this.arrive(node, path, UNKNOWN);
     if (expected !== UNKNOWN || ++this.steps > MAX_STEPS) this.arrive(node, path, expected);
     else if (PASSES_ON.test(type)) this.follow(parent, path);
     else if (type === "spread_element" && tree.type(tree.parent(parent)) !== "arguments")

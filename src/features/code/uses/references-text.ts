@@ -22,10 +22,11 @@ export const definitionTitle = (definition: DefinitionInfo): string =>
     ? titleOf(definition as SymbolInfo)
     : `${definition.name} ${definition.filePath}:${definition.startLine}`;
 
-function evidenceText({ file, line, source, callee, type }: Evidence, home: string, above?: Evidence): string {
+function evidenceText({ file, line, source, callee, type }: Evidence, row: ReferenceInfo, above?: Evidence): string {
+  if (type && file === row.file && line === row.line) return `as ${type}`;
   if (above?.file === file && above.line === line) return "likewise";
   const lead = callee ? `passed to ${callee}, then` : type ? `as ${type} in` : "see";
-  return `${lead} ${file === home ? "" : `${file}:`}${line}: ${source}`;
+  return `${lead} ${file === row.file ? "" : `${file}:`}${line}: ${source}`;
 }
 
 /** Grouped by file, each line once. `fileAbove` is named by the line before them. */
@@ -35,7 +36,7 @@ export function rowLines(rows: readonly ReferenceInfo[], fileAbove?: string): st
       const { line, source, through, role, evidence, owner } = first as ReferenceInfo;
       const home = owner && !identifiersOf(source).includes(owner) && `in ${owner}`;
       const remark = evidence
-        ? evidenceText(evidence, file, all[j - 1]?.[0]?.evidence)
+        ? evidenceText(evidence, first as ReferenceInfo, all[j - 1]?.[0]?.evidence)
         : role === "declaration"
           ? home
           : through;
