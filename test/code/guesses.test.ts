@@ -109,3 +109,33 @@ test("a long type alias has no outline, so its source is read and nothing stands
   expect(definitions[0].source).toContain('"land199"');
   expect(forTask.standsIn).toBe(false);
 });
+
+test.each(["summary", "signatures"])("with detail %s, the task adds no source", async (detail) => {
+  const wrong = await ask({ symbol: "weighParcel", detail });
+  expect(wrong).toContain("The task leads to:\nsrc/coupons.ts:2-7 Coupons.redeem");
+  expect(wrong).not.toContain("\t");
+  expect(await ask({ symbol: "Coupons.redeem", detail })).toEndWith("The task leads to redeem too.");
+});
+
+test("a wrong name is not told again as a word that no file has", async () => {
+  expect(await ask({ symbol: "weighPar" }, "A parcel weighs a zeppelin")).toContain("No file has: zeppelin.");
+});
+
+test("lines that two guesses share are printed once", async () => {
+  for (const args of [
+    { symbol: "Coupons.redeem Coupons" },
+    { symbol: "src/coupons.ts:2-7 Coupons.redeem" },
+    { symbol: "src/coupons.ts:1-9", containing: "has expired" },
+  ])
+    expect((await ask(args)).match(/coupon.redeemed = true/g)).toHaveLength(1);
+});
+
+test("matches in a named test are not said to be product code, nor to be the only ones", async () => {
+  expect(await project.ask("node", { symbol: "check", containing: "return" })).not.toContain("none in product code");
+  await using two = new TestProject({
+    "a.ts": "export const a = 1;\n",
+    "test/a.test.ts": "function check() {\n  return 2;\n}\n",
+    "test/b.test.ts": "",
+  });
+  expect(await two.ask("node", { symbol: "check", containing: "return" })).toContain("and the named symbols' files");
+});

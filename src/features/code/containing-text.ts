@@ -26,9 +26,10 @@ export function renderContaining(
   );
   const rows = [...listed].flatMap(([path, own]) => [path, ...own.flatMap(rowsOf)]);
   const counts = otherFiles.map(({ filePath, matchCount }) => `${filePath} (${matchCount})`);
-  const isBesideProduct = !within && !symbols.some(({ filePath }) => roleOf(filePath) === "product");
-  const remark = isBesideProduct ? ", none in product code" : "";
-  const scope = searched === "product" ? " of product code; `within` searches tests and docs too" : remark;
+  const inProduct = [...symbols, ...otherFiles].map(({ filePath }) => roleOf(filePath) === "product");
+  const remark = within || inProduct.includes(true) ? "" : ", none in product code";
+  const where = inProduct.includes(false) ? "product code and the named symbols' files" : "product code";
+  const scope = searched === "product" ? ` of ${where}; \`within\` searches tests and docs too` : remark;
   const tail = [
     ...rows,
     ...(counts.length ? [`More in ${some(counts, MAX_FILES_NAMED)}`] : []),

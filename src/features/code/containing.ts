@@ -158,8 +158,11 @@ function search(
     : { searched: "all", hits: [...hits, ...hitsOf(rest)], tooLarge: tooLargeOf(files) };
 }
 
-export const encloses = (outer: SymbolInfo, path: string, inner: Pick<Unit, "startLine" | "endLine">): boolean =>
-  outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
+export const encloses = (
+  outer: Pick<SymbolInfo, "filePath" | "startLine" | "endLine">,
+  path: string,
+  inner: Pick<Unit, "startLine" | "endLine">,
+): boolean => outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
 
 export async function symbolsContaining(workspace: Workspace, options: ContainingOptions): Promise<Containing> {
   const { pattern, named, detail, ranking } = options;

@@ -46,5 +46,7 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
   // A wrong name still tells of the task, by its words and its owner. It joins the title, where names count most.
   const [title, ...rest] = task.trim().split("\n");
   const { ranking } = await investigate(context, [[title, ...missed].join(" "), ...rest].join("\n"));
-  return { meant, missed, ranking };
+  // That a name was not found is said already, and a file may well have it as a part of a longer one.
+  const absent = ranking.absent.filter((word) => task.includes(word));
+  return { meant, missed, ranking: { ...ranking, absent } };
 }

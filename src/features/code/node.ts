@@ -1,5 +1,6 @@
 import { UsageError, UserError } from "../../base/errors.ts";
 import { oneLine } from "../../base/text/format.ts";
+import { isContainer } from "../../graph/index.ts";
 import { clip, defineTool, fitLines, param } from "../../tool/index.ts";
 import { type Containing, encloses, symbolsContaining } from "./containing.ts";
 import { renderContaining } from "./containing-text.ts";
@@ -8,6 +9,7 @@ import { renderBeyond } from "./context/text.ts";
 import { definitionsOf, type NodeDetails, RANGE, referencesIn, SHORT_LINES } from "./definitions.ts";
 import {
   DETAILS,
+  type Detail,
   firstSentence,
   labelOf,
   rangeOf,
@@ -50,12 +52,35 @@ function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): 
 const isNarrowed = (definition: NodeDetails, containing?: Containing): boolean =>
   !definition.range && !!containing?.symbols.some((one) => one.code && encloses(definition, one.filePath, one));
 
-function placesRead(definitions: NodeDetails[], containing?: Containing): Place[] {
+const placeOf = (one: NodeDetails): Place =>
+  one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one;
+
+/** Whether a place is printed as a part of one of the definitions. A long one does not count, as it may be cut. */
+const isPrintedIn = (definitions: NodeDetails[], inner: Place): boolean =>
+  definitions.some((one) => {
+    const outer = placeOf(one);
+    return (
+      one.source !== undefined &&
+      outer.endLine - outer.startLine < SHORT_LINES &&
+      encloses(outer, inner.filePath, inner)
+    );
+  });
+
+/** Of two that are the same lines, the first stays. */
+function withoutRepeats(definitions: NodeDetails[]): NodeDetails[] {
+  const kept = new Set(definitions);
+  for (const one of definitions.toReversed()) {
+    const others = [...kept].filter((other) => other !== one);
+    if (one.source !== undefined && !one.wayIn && isPrintedIn(others, placeOf(one))) kept.delete(one);
+  }
+  return [...kept];
+}
+
+function placesRead(definitions: NodeDetails[], containing: Containing | undefined, detail: Detail): Place[] {
+  if (detail !== "full")
+    return [...definitions, ...(containing?.symbols ?? [])].filter(({ kind }) => !isContainer(kind));
   const whole = definitions.filter((one) => one.source !== undefined && !isNarrowed(one, containing));
-  return [
-    ...whole.map((one) => (one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one)),
-    ...(containing?.symbols.filter(({ code }) => code) ?? []),
-  ];
+  return [...whole.map(placeOf), ...(containing?.symbols.filter(({ code }) => code) ?? [])];
 }
 
 export default defineTool({
@@ -87,23 +112,23 @@ export default defineTool({
       ? await symbolsContaining(workspace, { pattern, within, named, detail, ranking })
       : undefined;
     const hasMissed = notFound.length > 0 || containing?.total === 0;
-    const read = placesRead(found.definitions, containing);
-    const forTask = ranking && guessing?.beyond(workspace, ranking, read, hasMissed);
+    const read = placesRead(found.definitions, containing, detail ?? "full");
+    const forTask = ranking && guessing?.beyond(workspace, ranking, read, { hasMissed, detail });
     return { ...found, ...((references.length > 1 || pattern || task) && { notFound }), containing, forTask };
   },
   render({ notFound, definitions, others, containing, forTask }, { args, budget }) {
+    const isDetailAsked = args.detail !== undefined;
+    const aside = isDetailAsked ? [] : definitions.filter(({ aside }) => aside);
+    const shown = withoutRepeats(definitions.filter((one) => !aside.includes(one) && !isNarrowed(one, containing)));
+    const symbols =
+      containing?.symbols.map((one) => (isPrintedIn(shown, one) ? { ...one, code: undefined } : one)) ?? [];
     const tail = [
       notFound?.join("\n"),
-      containing && renderContaining(containing, args.within),
+      containing && renderContaining({ ...containing, symbols }, args.within),
       forTask && renderBeyond(forTask),
     ]
       .filter(Boolean)
       .join("\n\n");
-    const isDetailAsked = args.detail !== undefined;
-    const aside = isDetailAsked ? [] : definitions.filter(({ aside }) => aside);
-    const shown = definitions.filter(
-      (definition) => !aside.includes(definition) && !isNarrowed(definition, containing),
-    );
     const text = renderDefinitions(
       { definitions: shown, others: { total: others.total + aside.length, items: [...aside, ...others.items] } },
       budget - tail.length - 2,

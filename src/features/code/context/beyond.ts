@@ -4,7 +4,7 @@ import { isCallable, isContainer } from "../../../graph/index.ts";
 import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
 import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
-import type { SymbolInfo } from "../symbols.ts";
+import type { Detail, SymbolInfo } from "../symbols.ts";
 import { answerOf, type Findings } from "./answer.ts";
 
 export type Place = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
@@ -24,8 +24,18 @@ const RIVAL_CHARACTERS = 3300;
 const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Place): boolean =>
   file.path === filePath && unit.startLine <= endLine && startLine <= unit.endLine;
 
-/** `hasMissed`: a name or the pattern found nothing, so the reader knows the code less well than they thought. */
-export function beyond(workspace: Workspace, ranking: TaskRanking, read: readonly Place[], hasMissed: boolean): Beyond {
+interface BeyondOptions {
+  /** A name or the pattern found nothing, so the reader knows the code less well than they thought. */
+  hasMissed: boolean;
+  detail?: Detail;
+}
+
+export function beyond(
+  workspace: Workspace,
+  ranking: TaskRanking,
+  read: readonly Place[],
+  { hasMissed, detail = "full" }: BeyondOptions,
+): Beyond {
   const isWeak = ranking.quality === "weak";
   const standsIn = !read.some(({ filePath }) => roleOf(filePath) === "product");
   const candidates = ranking.symbols.filter(({ unit }) => !isContainer(unit.kind));
@@ -39,7 +49,7 @@ export function beyond(workspace: Workspace, ranking: TaskRanking, read: readonl
   const { match, absentWords, files, otherFiles } = answerOf(
     workspace,
     { ...ranking, symbols },
-    { detail: "full", maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
+    { detail, maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
   ).answer;
   const agreesOn = !isWeak && seen[0] === candidates[0] ? seen[0]?.unit.name : undefined;
   return { match, absentWords, files, otherFiles, standsIn, agreesOn };

@@ -67,21 +67,25 @@ function relationLines({ neighbours, edges, tests }: ContextAnswer): string[] {
   ];
 }
 
+const rowsOf = ({ files }: Findings): string[] =>
+  files.flatMap(({ symbols }) => symbols.flatMap((entry, i) => rowLines(entry, i === 0)));
+
 function listOf(answer: Findings): string {
   const { files, otherFiles, match } = answer;
-  const rows = files.flatMap(({ symbols }) => symbols.flatMap((entry, i) => rowLines(entry, i === 0)));
   const isListNeedless = match === "exact" && files.every(({ symbols }) => symbols.every(({ code }) => code));
   return [
     ...headLines(answer),
-    ...(isListNeedless ? [] : rows),
+    ...(isListNeedless ? [] : rowsOf(answer)),
     ...(otherFiles.length ? [`Also: ${otherFiles.join(" ")}`] : []),
   ].join("\n");
 }
 
 /** Beside code, no list: a function that is named but not shown tempts the reader into another call. */
 export function renderBeyond(answer: Beyond): string {
-  const bodies = bodiesOf(answer);
-  if (answer.standsIn && bodies.length === 0) return listOf(answer);
+  const code = bodiesOf(answer);
+  if (answer.standsIn && code.length === 0 && (answer.match === "weak" || answer.files.length === 0))
+    return listOf(answer);
+  const bodies = code.length ? code : rowsOf(answer);
   const agreement = answer.agreesOn ? [`The task leads to ${shorten(answer.agreesOn, 80)} too.`] : [];
   const verdict = bodies.length ? ["The task leads to:"] : agreement;
   return [[...absentLine(answer), ...verdict].join(" "), ...bodies].join("\n");
