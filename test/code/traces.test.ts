@@ -111,3 +111,12 @@ note: Some details are omitted, run with \`RUST_BACKTRACE=full\` for a verbose b
 ])("a bare trace leads to its innermost frame in the project: %s %#", async (extension, task) => {
   expect(await projects[extension].ask("context", { task })).toMatch(/^\S+Scale\.\w+:\S+ \S*weigh \(below\)/);
 });
+
+test("a .NET frame without a path finds a constructor", async () => {
+  await using project = new TestProject({
+    "Scale.cs": "class Scale {\n  Scale(int grams) { Tare(); }\n}\n",
+    "Orders.cs": `class Orders { void Ship() {\n${"  Step();\n".repeat(20)}} }\n`,
+  });
+  const task = "System.Exception: failed\n   at Acme.Scale..ctor(Int32 grams)\n   at Acme.Orders.Ship()";
+  expect(project.cli("context", task)).toMatch(/^Scale\.cs:[\s\S]*Tare\(\)/);
+});

@@ -86,14 +86,15 @@ function filesWith(db: Database, member: string, path: string): number[] {
 function placeClues(db: Database, { places, isTrace }: Task): Clue[] {
   const clues: Clue[] = [];
   let frames = 0;
-  for (const { path, line, member, name = line ? undefined : member?.split(".").at(-1), isFrame, inTitle } of places) {
+  for (const { path, line, member, name, isFrame, inTitle } of places) {
     const atPath = path ? filesAt(db, path) : [];
     const fileIds = member && atPath.length === 0 ? filesWith(db, member, path) : atPath;
     if (fileIds.length === 0 || fileIds.length > MAX_NAMESAKES) continue;
     const strength = 1 / fileIds.length / (isFrame ? 1 + frames++ * (isTrace ? FADE.alone : FADE.inReport) : 1);
     for (const fileId of fileIds) {
       // The trace may come from another version, in which case the name outlives the line.
-      const namesakes = name ? nodesNamed(db, name).filter(({ key }) => fileIdOf(key) === fileId) : [];
+      const named = name ? nodesNamed(db, name) : member && !line ? findSymbols(db, member) : [];
+      const namesakes = named.filter(({ key }) => fileIdOf(key) === fileId);
       const hasMoved =
         namesakes.length > 0 && !namesakes.some((node) => line && node.startLine <= line && line <= node.endLine);
       clues.push({

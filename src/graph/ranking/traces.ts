@@ -49,6 +49,7 @@ export function typedFrameOf(qualified: string, file?: string): { path: string; 
   const parts = qualified
     .replace(/[.+](?:<>\w*\.)?<+(\w+)>.*/, ".$1")
     .replace(/`\d+/g, "")
+    .replace(/(\w+)\.\.c?ctor$/, "$1.$1")
     .split(/[.+]/);
   const [type = "", ...inner] = (parts.at(-2) ?? "").split("$");
   const names = [...inner, ...(parts.at(-1) ?? "").split("$")].filter((name) => /^(?!lambda$)[a-z]/i.test(name));
