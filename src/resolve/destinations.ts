@@ -1,5 +1,5 @@
 /** What the key of a literal with no type fills, where that literal is handed on. */
-import { DeclFlag, Op, Special } from "../model/facts.ts";
+import { DeclFlag, DeclKind, Op, Special } from "../model/facts.ts";
 import type { Flow } from "../model/occurrences.ts";
 import type { Decl, SourceFile } from "./declarations.ts";
 import { type Entity, entityOf } from "./entities.ts";
@@ -7,7 +7,7 @@ import type { Evaluator } from "./evaluator.ts";
 import { nameOfExpected } from "./explanation.ts";
 import { findMember } from "./members.ts";
 import { ancestryOf, boundOf } from "./types.ts";
-import { alternativesOf, foundIn, mapAlternatives, type Value } from "./values.ts";
+import { alternativesOf, foundIn, mapAlternatives, typeArgumentsIn, type Value } from "./values.ts";
 
 export interface Destination {
   line: number;
@@ -17,6 +17,8 @@ export interface Destination {
   /** The members of each type that the literal may have there. Absent unless all are known. */
   shapes?: Set<string>[];
 }
+
+const MAX_DEPTH = 4;
 
 interface Candidate {
   /** Absent where it takes any key, or is not the project's. */
@@ -47,6 +49,22 @@ function bestFitting(all: Candidate[], keys: string[]): Candidate[] {
   return all.filter((_, i) => !isOutdone(taken[i]));
 }
 
+function holds(type: Value, variable: Decl, depth = 0): boolean {
+  const has = (parts: readonly Value[]): boolean =>
+    depth < MAX_DEPTH && parts.some((part) => holds(part, variable, depth + 1));
+  if (type.is === "variable") return type.decl === variable;
+  if (type.is === "union") return has(type.members);
+  if (type.is === "tuple") return has(type.items);
+  if (type.is === "instance") return type.decl.outer === variable.outer || has(typeArgumentsIn(type));
+  return type.is === "object" || type.is === "function";
+}
+
+/** Whether a value of a type parameter may leave its function or class again, with all its keys. */
+function isHandedBack(ev: Evaluator, variable: Decl): boolean {
+  const { outer } = variable;
+  return outer?.kind !== DeclKind.Function || holds(ev.value(outer.file, outer.value), variable);
+}
+
 export function destinationOf(ev: Evaluator, file: SourceFile, { line, expected, key, keys }: Flow): Destination {
   if (file.exprs.op(key) !== Op.Member) return { line, entities: [] };
   ev.startUse();
@@ -55,12 +73,11 @@ export function destinationOf(ev: Evaluator, file: SourceFile, { line, expected,
   const all = alternativesOf(type).map((one) => candidateOf(ev, one, file.exprs.text(key)));
   const meant = keys ? bestFitting(all, keys) : all;
   const shapes = meant.flatMap(({ members }) => (members ? new Set(members.keys()) : []));
-  // A generic function may hand the literal back with all its keys.
-  const isGeneric = alternativesOf(stated).some(({ is }) => is === "variable");
+  const mayComeBack = alternativesOf(stated).some((one) => one.is === "variable" && isHandedBack(ev, one.decl));
   return {
     line,
     type: nameOfExpected(ev, file, expected),
     entities: meant.flatMap(({ filled }) => filled.map((decl) => entityOf(ev, decl))),
-    shapes: !type.partial && !isGeneric && shapes.length === meant.length ? shapes : undefined,
+    shapes: !type.partial && !mayComeBack && shapes.length === meant.length ? shapes : undefined,
   };
 }

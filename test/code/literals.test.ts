@@ -147,3 +147,11 @@ lend(box.get());
 test("a literal that is taken on its own line does not show that line twice", async () => {
   expect(await answerFor("const row = { due: 1 }; lend(row);\n")).toContain("lend(row);  (as Loan)\n");
 });
+
+test("a generic function that hands nothing back still rules a literal out", async () => {
+  const text = await answerFor(`function total<T extends { due: number }>(one: T): number { return 1; }
+const row = { due: 1, title: "", reader: "" };
+total(row);
+`);
+  expect(text).toContain(" 0 possible");
+});
