@@ -7,12 +7,11 @@ import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { loadConfig } from "../src/base/config/config.ts";
 import { git, runGit } from "../src/base/processes/git.ts";
-import { NAMED_FILES } from "../src/features/code/context/bodies.ts";
 import refreshHistory from "../src/features/code/context/history.ts";
 import contextTool from "../src/features/code/context/tool.ts";
 import { listFiles } from "../src/graph/index.ts";
 import { rankTask } from "../src/graph/ranking/index.ts";
-import { FILE_WEIGHTS, SYMBOL_WEIGHTS, UNFITTED } from "../src/graph/ranking/weights.ts";
+import { FILE_WEIGHTS, LIMITS, SYMBOL_WEIGHTS, UNFITTED } from "../src/graph/ranking/weights.ts";
 import { openWorkspace } from "../src/indexer/index.ts";
 import type { ToolContext } from "../src/tool/index.ts";
 import { type Case, fit, placeOf, placesLeftOut, type Weights } from "./fit.ts";
@@ -111,7 +110,7 @@ function printAnswers(outcomes: Outcome[]): void {
   const places = placesLeftOut(
     outcomes.map(({ files }) => files),
     FILE_WEIGHTS,
-    NAMED_FILES,
+    LIMITS.named,
   );
   const leftOut = new Map(outcomes.map((outcome, i) => [outcome, places[i] ?? Infinity]));
   const rowOf = (some: Outcome[]): Row => {
@@ -140,7 +139,7 @@ function printSignals(outcomes: Outcome[], of: "files" | "symbols", weights: Wei
   const fitted = fit(
     outcomes.map((outcome) => outcome[of]),
     weights,
-    of === "files" ? NAMED_FILES : undefined,
+    of === "files" ? LIMITS.named : undefined,
   );
   const kinds = [...Map.groupBy(outcomes, ({ kind }) => kind)];
   const rowOf = (name: string): Row => {

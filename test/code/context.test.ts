@@ -196,3 +196,16 @@ test("a name at the end of a long report is found", async () => {
   const report = Array.from({ length: 2000 }, (_, i) => `Line${i} failed.`).join(" ");
   expect(await p.ask("context", { task: `${report} See settle_up.` })).toContain("def settle_up");
 });
+
+test("the file that defines the title's name is among the five, however well others match", async () => {
+  const matching = (i) => [
+    `src/ledger/overdraft-rounding-${i}.ts`,
+    `export function roundOverdraftInterest${i}(overdraft: number) {\n  return Math.round(overdraft * interest("PiggyBank"));\n}\n`,
+  ];
+  await using ledger = new TestProject({
+    ...Object.fromEntries([1, 2, 3, 4, 5, 6].map(matching)),
+    "src/kinds.ts": "export class PiggyBank {}\n",
+  });
+  const { files, otherFiles } = ledger.json("context", "The ledger rounds overdraft interest down for a PiggyBank");
+  expect([...files.map(({ filePath }) => filePath), ...otherFiles].indexOf("src/kinds.ts")).toBe(4);
+});

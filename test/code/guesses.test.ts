@@ -71,6 +71,11 @@ test("the only name near a wrong one is read, and once", async () => {
     expect((await ask({ symbol }, "Refuse a parcel without a postcode")).match(/"No address"/g)).toHaveLength(1);
 });
 
+test("the answer says which name it read, and reads none that is only spelt alike", async () => {
+  expect(await ask({ symbol: "checkDeliverable" })).toContain("checkDeliverable. Read as assertDeliverable.");
+  expect(await ask({ symbol: "cheek" })).toStartWith("Symbol not found: cheek.\n");
+});
+
 test("a member that lies deeper in its type comes before an inherited one", async () => {
   const text = await ask({ symbol: "Rounding.round" }, "Round halves up");
   expect(text).toContain("Math.ceil");

@@ -1,17 +1,19 @@
 // Beside a task, the names that a reader gives are guesses, and a wrong one should not cost them another call.
 import type { Database } from "bun:sqlite";
+import { identifiersOf, termsOf } from "../../base/text/words.ts";
 import { findSymbols, type GraphNode, nodesNamed, suggestSymbols } from "../../graph/index.ts";
 import type { TaskRanking } from "../../graph/ranking/index.ts";
 import type { ToolContext } from "../../tool/index.ts";
 import { investigate } from "./context/investigate.ts";
+import { shorten } from "./symbols.ts";
 
 export { beyond } from "./context/beyond.ts";
 
 export interface Guesses {
   /** What to read for each guess, where that is not just what it names. */
   meant: Map<string, GraphNode[]>;
-  /** Those that name nothing. */
-  missed: string[];
+  /** What to say of those that name nothing. */
+  notFound: string[];
   ranking: TaskRanking;
 }
 
@@ -24,10 +26,12 @@ function nestedIn(db: Database, guess: string): GraphNode[] {
   );
 }
 
-/** A guess that misses by a little is as good as a hit, if only one name is near it. */
+/** A guess that misses by a little is as good as a hit, if only one name is near it and shares a word. */
 function nearestTo(db: Database, guess: string): GraphNode[] {
   const [only, ...others] = suggestSymbols(db, guess);
-  return only && others.length === 0 ? findSymbols(db, only) : [];
+  const words = new Set(termsOf(identifiersOf(guess).at(-1) ?? ""));
+  const near = only && others.length === 0 ? findSymbols(db, only) : [];
+  return near.filter(({ name }) => termsOf(name).some((word) => words.has(word)));
 }
 
 export async function weighGuesses(context: ToolContext, task: string, names: string[]): Promise<Guesses> {
@@ -48,5 +52,9 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
   const { ranking } = await investigate(context, [[title, ...missed].join(" "), ...rest].join("\n"));
   // That a name was not found is said already, and a file may well have it as a part of a longer one.
   const absent = ranking.absent.filter((word) => task.includes(word));
-  return { meant, missed, ranking: { ...ranking, absent } };
+  const notFound = missed.map((guess) => {
+    const [nearest] = meant.get(guess) ?? [];
+    return `Symbol not found: ${shorten(guess, 200)}.${nearest ? ` Read as ${nearest.scopedName}.` : ""}`;
+  });
+  return { meant, notFound, ranking: { ...ranking, absent } };
 }

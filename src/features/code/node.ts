@@ -98,14 +98,15 @@ export default defineTool({
   effect: "read",
   async run({ symbol, containing: pattern, within, task, qualified, detail }, context) {
     const { workspace } = context;
-    if (!symbol && !pattern && !task) throw new UsageError("symbol is required. Or give a pattern as containing.");
+    if (!symbol && !pattern && !task)
+      throw new UsageError("symbol is required. Or give a pattern as containing, or a task.");
     if (within && !pattern) throw new UsageError("within says where to look for a pattern, so it needs containing.");
     const references = symbol ? referencesIn(workspace.db, symbol.trim()) : [];
     const guessing = task ? await import("./guesses.ts") : undefined;
     const names = qualified ? [] : references.filter((one) => !RANGE.test(one));
-    const { meant, missed = [], ranking } = (await guessing?.weighGuesses(context, task ?? "", names)) ?? {};
+    const { meant, notFound: missed = [], ranking } = (await guessing?.weighGuesses(context, task ?? "", names)) ?? {};
     const { notFound, ...found } = definitionsOf(workspace, references, { qualified, detail, meant });
-    notFound.push(...missed.map((guess) => `Symbol not found: ${shorten(guess, 200)}.`));
+    notFound.push(...missed);
     if (!pattern && !task && found.definitions.length === 0) throw new UserError(notFound.join("\n"));
     const named = found.definitions.filter(({ range, aside }) => !range && !aside);
     const containing = pattern

@@ -5,6 +5,7 @@ import { cluesOf, type Pointer, pointerClues } from "./clues.ts";
 import { type Inquiry, type RankedFile, rankFiles, rescore } from "./files.ts";
 import { type RankedSymbol, rankSymbols } from "./symbols.ts";
 import { parseTask, type Task } from "./task.ts";
+import { LIMITS } from "./weights.ts";
 
 export type { Pointer } from "./clues.ts";
 export type { RankedFile } from "./files.ts";
@@ -77,6 +78,14 @@ function qualityOf(files: RankedFile[], inquiry: Inquiry): MatchQuality {
   return files.slice(0, 3).some(isSupported) ? "good" : "weak";
 }
 
+/** A reader expects to learn where the symbol that the title names is defined, so that file takes the last place named. */
+function withDefinition(files: RankedFile[]): RankedFile[] {
+  const defines = (file?: RankedFile): boolean => file?.role === "product" && file.signals.named >= 1;
+  const last = LIMITS.named - 1;
+  const file = files.slice(last).find(defines);
+  return file ? files.filter((other) => other !== file).toSpliced(last, 0, file) : files;
+}
+
 export function rankTask(
   db: Database,
   text: string,
@@ -100,7 +109,7 @@ export function rankTask(
   for (const [file, own] of Map.groupBy(symbols, (symbol) => symbol.file)) {
     file.signals.symbols = Math.log(1 + 1000 * own.reduce((sum, { chance }) => sum + chance, 0));
   }
-  rescore(files);
+  files = withDefinition(rescore(files));
   const known = pass.terms.filter(({ kind }) => kind === "word" || kind === "identifier").length;
   if (quality === "weak" && pass.absent.length < known && (symbols[0]?.chance ?? 0) >= CLEAR_LEAD) quality = "good";
   const absent = [...new Set(pass.absent.map(({ written }) => written))];

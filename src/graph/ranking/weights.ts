@@ -163,6 +163,8 @@ export const LIMITS = {
   otherRoles: 3,
   /** Files whose symbols are ranked. */
   finalists: 12,
+  /** Files that an answer names. */
+  named: 5,
 };
 
 /** How many commits are read. A larger project needs more for each of its files to have some. */

@@ -3,11 +3,11 @@
 import { oneLine } from "../../../base/text/format.ts";
 import { type GraphNode, isContainer, membersOf, nodeByKey } from "../../../graph/index.ts";
 import type { MatchQuality, RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
-import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
+import { BODY_WEIGHTS, LIMITS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
 import { type Run, runsOf } from "../excerpts.ts";
 import { type Detail, firstSentence, infoOf, type SymbolInfo, shorten } from "../symbols.ts";
-import { chooseBodies, NAMED_FILES } from "./bodies.ts";
+import { chooseBodies } from "./bodies.ts";
 import { matchingLine } from "./lines.ts";
 import { type Relations, relationsOf } from "./relations.ts";
 
@@ -62,7 +62,7 @@ const isShown = ({ code = [], filePath }: EntryPoint, { path, startLine: line }:
 /** The symbols that earn a line: the best of each likely file, then the others by their chance. */
 function shortlistOf({ files, symbols, quality }: TaskRanking, most: number, least: number): RankedSymbol[] {
   if (quality === "exact") return symbols.slice(0, most);
-  const leaders = files.slice(0, NAMED_FILES).flatMap((file) => symbols.find((symbol) => symbol.file === file) ?? []);
+  const leaders = files.slice(0, LIMITS.named).flatMap((file) => symbols.find((symbol) => symbol.file === file) ?? []);
   const lastLikely = leaders.findLastIndex(({ chance }, i) => i === 0 || chance >= least / 4);
   const listed = leaders.slice(0, lastLikely + 1);
   const others = symbols.filter(({ file, chance }) => chance >= least && listed.some((one) => one.file === file));
@@ -125,7 +125,7 @@ export function answerOf(workspace: Workspace, ranking: TaskRanking, options: An
   );
   const hopeful = ranking.files
     .filter(({ score }) => isExact || score > (ranking.files[0]?.score ?? 0) - HOPELESS)
-    .slice(0, isExact ? 20 : NAMED_FILES);
+    .slice(0, isExact ? 20 : LIMITS.named);
   const nodes = entries.filter(({ entry }) => entry.code || detail !== "full").map(({ node }) => node);
   const answer: ContextAnswer = {
     match: ranking.quality,

@@ -1,13 +1,11 @@
 // Chooses the code to show: the best function whole, and others only while they are worth their length.
 import { isContainer } from "../../../graph/index.ts";
 import type { RankedFile, RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
-import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
+import { BODY_WEIGHTS, LIMITS } from "../../../graph/ranking/weights.ts";
 import { closeGaps, costOf, MIN_GAP_LINES, signatureLines } from "../excerpts.ts";
 import { chancesOfLines, piecesOf, readableLines } from "./lines.ts";
 
 const CANDIDATES = 20;
-/** The files that an answer names. */
-export const NAMED_FILES = 5;
 const HEADING_CHARACTERS = 30;
 
 /** Lines that are shown together or not at all. */
@@ -44,7 +42,7 @@ export function chooseBodies(ranking: TaskRanking, options: BodyOptions): Map<Ra
   const { budget, generosity, maxSymbols } = options;
   const sourceOf = ({ file }: RankedSymbol): string[] => options.sourceOf(file.path);
   const isExact = ranking.quality === "exact";
-  const named = ranking.files.slice(0, NAMED_FILES);
+  const named = ranking.files.slice(0, LIMITS.named);
   const symbols = ranking.symbols
     .slice(0, CANDIDATES)
     .filter(({ chance, file }, i) => i === 0 || isExact || (chance > 0.004 && named.includes(file)));
