@@ -140,7 +140,7 @@ export const BODY_WEIGHTS = {
   /** What a further body costs its reader, beside its length. */
   distraction: 500,
   /** A further body must buy `leastChance` for a thousand characters, and fit in `total`. */
-  title: { leastChance: 0.032, total: 3750 },
+  title: { leastChance: 0.028, total: 3750 },
   /** Beside a long report, more code is little. */
   report: { leastChance: 0.028, total: 6500 },
   /** A title whose best symbol has less chance than this gets no further body. */
