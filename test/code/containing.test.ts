@@ -120,3 +120,11 @@ test.each([
 ])("%j is refused", async (args, cause) => {
   expect(await project.refusal("node", args)).toContain(cause);
 });
+
+test("of two functions that match alike, the short one comes first", async () => {
+  await using pair = new TestProject({
+    "a.ts": `export function long(rows: number[]) {\n${filler(80, "weigh")}  seal(rows);\n}\n`,
+    "b.ts": "export function short(rows: number[]) {\n  seal(rows);\n}\n",
+  });
+  expect(pair.cli("node", "--containing", "seal")).toStartWith("function short");
+});

@@ -57,14 +57,9 @@ test("a wrong name is no error, and the task's function stands in for it", async
   expect(await project.refusal("node", { symbol: "Vouchers.spend" })).toContain("Symbol not found");
 });
 
-test("a guess outside the task's files is doubted, and gets the task's function beside it", async () => {
+test("a name that exists, but is far from the task, gets the task's function beside it", async () => {
   const text = await ask({ symbol: "weighParcel" });
-  expect(text).toMatch(/grams \+= item[\s\S]*likeliest files. The best there:\n## src\/coupons.ts Coupons.redeem/);
-});
-
-test("a guess in the right file gets another function only if that is far likelier", async () => {
-  const text = await ask({ symbol: "assertDeliverable" }, "weighParcel adds up the grams of the items wrongly");
-  expect(text).toContain("The task leads to:\n## src/parcels.ts weighParcel");
+  expect(text).toMatch(/grams \+= item[\s\S]*The task leads to:\n## src\/coupons.ts Coupons.redeem/);
 });
 
 test("the owner of a wrong name narrows the search", async () => {
@@ -122,7 +117,7 @@ test("a long type alias has no outline, so its source is read and nothing stands
 
 test.each(["summary", "signatures"])("with detail %s, the task adds no source", async (detail) => {
   const wrong = await ask({ symbol: "weighParcel", detail });
-  expect(wrong).toContain("The best there:\nsrc/coupons.ts:2-7 Coupons.redeem");
+  expect(wrong).toContain("The task leads to:\nsrc/coupons.ts:2-7 Coupons.redeem");
   expect(wrong).not.toContain("\t");
   expect(await ask({ symbol: "Coupons.redeem", detail })).toEndWith("The task leads to redeem too.");
 });

@@ -69,6 +69,7 @@ const LISTED_CHARACTERS = 100;
 const ROOM = { usual: [4000, 2000], full: [12_000, 12_000], signatures: [0, 0], summary: [0, 0] } as const;
 /** A longer function shows its signature, and this many lines on each side of a match. */
 const LINES_AROUND = 6;
+const USUAL_LINES = 15;
 /** What the likeliest function for the task gains, beside the logarithm of its matches. */
 const TASK_WEIGHT = 3;
 /** Of the room, for functions that were not named: beside a named one that matches, and when they are mere samples or spares. */
@@ -91,7 +92,8 @@ function worthOf(hit: Hit, finder: Finder, chance = 0): number {
   const { kind, name, startLine, endLine } = hit.unit;
   if (inCode(hit).length === 0) return 0;
   const worth = Math.log(1 + inCode(hit).length) + Number(finder(name)(0) >= 0) + TASK_WEIGHT * Math.sqrt(chance);
-  if (isCallable(kind)) return worth;
+  // Of a long function the matches say less, and it crowds out several short ones.
+  if (isCallable(kind)) return worth / Math.max(1, Math.sqrt((endLine - startLine) / USUAL_LINES));
   return isContainer(kind) || startLine === endLine || endLine - startLine > MAX_VALUE_LINES ? 0 : worth / 4;
 }
 

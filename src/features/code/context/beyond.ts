@@ -2,7 +2,7 @@
 import { roleOf } from "../../../base/files/file-roles.ts";
 import { isCallable, isContainer } from "../../../graph/index.ts";
 import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
-import { BODY_WEIGHTS, LIMITS } from "../../../graph/ranking/weights.ts";
+import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
 import type { Detail, SymbolInfo } from "../symbols.ts";
 import { answerOf, type Findings } from "./answer.ts";
@@ -12,8 +12,6 @@ export type Place = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
 export interface Beyond extends Findings {
   /** The guesses led to no product code, so this is the whole answer to the task. */
   standsIn: boolean;
-  /** The guesses lie in none of the files that `context` would name. Such guesses are mostly wrong. */
-  isAstray: boolean;
   /** The name of the likeliest symbol for the task, if that is among those that were read. */
   agreesOn?: string;
 }
@@ -47,29 +45,12 @@ export function beyond(
   const { least, lead } = BODY_WEIGHTS.rival[hasMissed ? "afterMiss" : "afterHits"];
   const floor = Math.max(least, lead * (seen[0]?.chance ?? 0));
   const isRival = ({ chance, unit }: RankedSymbol): boolean => !isWeak && chance >= floor && isCallable(unit.kind);
-  const likeliest = ranking.files.slice(0, LIMITS.named);
-  const isAstray =
-    !standsIn && likeliest.length > 0 && !likeliest.some(({ path }) => read.some(({ filePath }) => filePath === path));
-  const leaders = likeliest
-    .filter(({ role }) => role === "product")
-    .flatMap((file) => unseen.find((one) => one.file === file && isCallable(one.unit.kind)) ?? [])
-    .slice(0, MAX_STAND_INS);
-  const rivals = isAstray ? leaders : unseen.slice(0, 1).filter(isRival);
-  const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : rivals;
-  const { absentWords, files, otherFiles } = answerOf(
+  const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : unseen.slice(0, 1).filter(isRival);
+  const { match, absentWords, files, otherFiles } = answerOf(
     workspace,
-    // Each leader is shown, as for an exact task: even a poor match beats a guess that nothing supports.
-    { ...ranking, symbols, quality: isAstray ? "exact" : ranking.quality },
-    { detail, maxNodes: MAX_NODES, budget: standsIn || isAstray ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
+    { ...ranking, symbols },
+    { detail, maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
   ).answer;
   const agreesOn = !isWeak && seen[0] === candidates[0] ? seen[0]?.unit.name : undefined;
-  return {
-    match: ranking.quality,
-    absentWords,
-    files,
-    otherFiles: otherFiles.slice(0, LIMITS.named),
-    standsIn,
-    isAstray,
-    agreesOn,
-  };
+  return { match, absentWords, files, otherFiles, standsIn, agreesOn };
 }

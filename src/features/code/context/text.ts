@@ -87,8 +87,7 @@ export function renderBeyond(answer: Beyond): string {
     return listOf(answer);
   const bodies = code.length ? code : rowsOf(answer);
   const agreement = answer.agreesOn ? [`The task leads to ${shorten(answer.agreesOn, 80)} too.`] : [];
-  const doubt = `Your guesses are in none of the task's likeliest files${answer.match === "weak" ? ", though nothing matches well" : ""}. The best there:`;
-  const verdict = bodies.length ? [answer.isAstray ? doubt : "The task leads to:"] : agreement;
+  const verdict = bodies.length ? ["The task leads to:"] : agreement;
   return [[...absentLine(answer), ...verdict].join(" "), ...bodies].join("\n");
 }
 
