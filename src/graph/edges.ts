@@ -172,3 +172,9 @@ export const unusedNodes = (db: Database, kinds: readonly NodeKind[], withoutFla
        WHERE l.target = s.key AND ${IS_USE} AND u.key != s.key AND u.parent IS NOT s.key)`,
     withoutFlags,
   );
+
+export const INHERITS: readonly EdgeKind[] = ["extends", "implements"];
+
+/** A type's bases and theirs, the nearest first. */
+export const basesOf = (db: Database, type: number, kinds = INHERITS): number[] =>
+  reachable(type, (key) => edgesFrom(db, key, kinds).map(({ target }) => target));

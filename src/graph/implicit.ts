@@ -4,7 +4,7 @@ import { roleOf } from "../base/files/file-roles.ts";
 import { folderOf, isWithin } from "../base/files/paths.ts";
 import { conventionsOf, rulesFor } from "../languages/index.ts";
 import { libraryCallsFrom } from "./calls.ts";
-import { CALLS, type Edge, edgesFrom, edgesInto, reachable } from "./edges.ts";
+import { basesOf, CALLS, type Edge, edgesInto } from "./edges.ts";
 import { filesWithin } from "./files.ts";
 import {
   fileIdOf,
@@ -28,11 +28,10 @@ function mayOverrideLibrary(db: Database, member: GraphNode): boolean {
   const isSealed = has(member, "Private") && !conventionsOf(member.language).privateByCustom;
   const owner = isSealed ? undefined : nodeByKey(db, member.parent ?? -1);
   if (!owner || !isType(owner.kind)) return false;
-  const bases = (key: number): number[] => edgesFrom(db, key, ["extends", "implements"]).map(({ target }) => target);
   const { shapes = [] } = rulesFor(member.language) ?? {};
   const mayCall = (base: string): boolean =>
     shapes.find(({ name }) => base.startsWith(`${name}.`))?.hooks?.test(member.name) ?? true;
-  return [owner.key, ...reachable(owner.key, bases)].some((key) => libraryCallsFrom(db, key).some(mayCall));
+  return [owner.key, ...basesOf(db, owner.key)].some((key) => libraryCallsFrom(db, key).some(mayCall));
 }
 
 /**

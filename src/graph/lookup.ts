@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { baseName } from "../base/files/paths.ts";
 import { identifiersOf } from "../base/text/words.ts";
 import { SymbolFlag } from "../model/kinds.ts";
-import { edgesFrom, reachable } from "./edges.ts";
+import { basesOf } from "./edges.ts";
 import {
   fileIdByPath,
   fileIdOf,
@@ -87,9 +87,8 @@ function findMember(db: Database, name: string): GraphNode[] {
 
 /** The member that a type has from its nearest base. */
 function findInherited(db: Database, type: string, name: string): GraphNode[] {
-  const bases = (key: number): number[] => edgesFrom(db, key, ["extends", "implements"]).map(({ target }) => target);
   const inherited = findByName(db, type).flatMap(({ key, kind }) => {
-    for (const base of isType(kind) ? nodesByKeys(db, reachable(key, bases)) : []) {
+    for (const base of isType(kind) ? nodesByKeys(db, basesOf(db, key)) : []) {
       const members = membersOf(db, base).filter((member) => member.name === name);
       if (members.length) return members;
     }

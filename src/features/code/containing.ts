@@ -10,7 +10,7 @@ import type { TaskRanking } from "../../graph/ranking/index.ts";
 import { layoutOf, type Unit } from "../../graph/ranking/units.ts";
 import type { Workspace } from "../../indexer/index.ts";
 import { closeGaps, costOf, linesBetween, MAX_LINE_LENGTH, type Run, runsOf, signatureLines } from "./excerpts.ts";
-import { type Detail, infoOf, type SymbolInfo } from "./symbols.ts";
+import { type Detail, infoOf, type Span, type SymbolInfo } from "./symbols.ts";
 
 interface Match {
   line: number;
@@ -160,11 +160,8 @@ function search(
     : { searched: "all", hits: [...hits, ...hitsOf(rest)], tooLarge: tooLargeOf(files) };
 }
 
-export const encloses = (
-  outer: Pick<SymbolInfo, "filePath" | "startLine" | "endLine">,
-  path: string,
-  inner: Pick<Unit, "startLine" | "endLine">,
-): boolean => outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
+export const encloses = (outer: Span, path: string, inner: Pick<Unit, "startLine" | "endLine">): boolean =>
+  outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
 
 export async function symbolsContaining(workspace: Workspace, options: ContainingOptions): Promise<Containing> {
   const { pattern, named, detail, ranking } = options;

@@ -10,7 +10,7 @@ import { shorten } from "./symbols.ts";
 export { beyond } from "./context/beyond.ts";
 
 export interface Guesses {
-  /** What to read for each guess, where that is not just what it names. */
+  /** What to read for each guess. */
   meant: Map<string, GraphNode[]>;
   /** What to say of those that name nothing. */
   notFound: string[];
@@ -45,7 +45,7 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
     else if (named.length === 0) {
       missed.push(guess);
       meant.set(guess, nearestTo(db, guess));
-    }
+    } else meant.set(guess, named);
   }
   // A wrong name still tells of the task, by its words and its owner. It joins the title, where names count most.
   const [title, ...rest] = task.trim().split("\n");

@@ -4,7 +4,6 @@ import { isContainer } from "../../graph/index.ts";
 import { clip, defineTool, fitLines, param } from "../../tool/index.ts";
 import { type Containing, encloses, symbolsContaining } from "./containing.ts";
 import { renderContaining } from "./containing-text.ts";
-import type { Place } from "./context/beyond.ts";
 import { renderBeyond } from "./context/text.ts";
 import { definitionsOf, type NodeDetails, RANGE, referencesIn, SHORT_LINES } from "./definitions.ts";
 import {
@@ -14,6 +13,7 @@ import {
   labelOf,
   rangeOf,
   renderDefinitions,
+  type Span,
   shorten,
   sourceLine,
   titleOf,
@@ -22,9 +22,12 @@ import {
 /** Of a function that is not short, this many characters. */
 const START_OF_LONG = 4000;
 
+const spanOf = (one: NodeDetails): Span =>
+  one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one;
+
 function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): string {
   const { signature, docstring, members = [], source, range, filePath } = node;
-  const [startLine, endLine] = range ?? [node.startLine, node.endLine];
+  const { startLine, endLine } = spanOf(node);
   const head = [range && endLine > node.endLine ? `${filePath}:${rangeOf(...range)}` : titleOf(node)];
   for (const { role, name, symbol } of node.wayIn ?? [])
     head.push(`  ${role} ${name}${symbol ? `  ${symbol.filePath}:${rangeOf(symbol.startLine, symbol.endLine)}` : ""}`);
@@ -52,13 +55,10 @@ function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): 
 const isNarrowed = (definition: NodeDetails, containing?: Containing): boolean =>
   !definition.range && !!containing?.symbols.some((one) => one.code && encloses(definition, one.filePath, one));
 
-const placeOf = (one: NodeDetails): Place =>
-  one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one;
-
 /** Whether a place is printed as a part of one of the definitions. A long one does not count, as it may be cut. */
-const isPrintedIn = (definitions: NodeDetails[], inner: Place): boolean =>
+const isPrintedIn = (definitions: NodeDetails[], inner: Span): boolean =>
   definitions.some((one) => {
-    const outer = placeOf(one);
+    const outer = spanOf(one);
     return (
       one.source !== undefined &&
       outer.endLine - outer.startLine < SHORT_LINES &&
@@ -71,16 +71,16 @@ function withoutRepeats(definitions: NodeDetails[]): NodeDetails[] {
   const kept = new Set(definitions);
   for (const one of definitions.toReversed()) {
     const others = [...kept].filter((other) => other !== one);
-    if (one.source !== undefined && !one.wayIn && isPrintedIn(others, placeOf(one))) kept.delete(one);
+    if (one.source !== undefined && !one.wayIn && isPrintedIn(others, spanOf(one))) kept.delete(one);
   }
   return [...kept];
 }
 
-function placesRead(definitions: NodeDetails[], containing: Containing | undefined, detail: Detail): Place[] {
+function placesRead(definitions: NodeDetails[], containing: Containing | undefined, detail: Detail): Span[] {
   if (detail !== "full")
     return [...definitions, ...(containing?.symbols ?? [])].filter(({ kind }) => !isContainer(kind));
   const whole = definitions.filter((one) => one.source !== undefined && !isNarrowed(one, containing));
-  return [...whole.map(placeOf), ...(containing?.symbols.filter(({ code }) => code) ?? [])];
+  return [...whole.map(spanOf), ...(containing?.symbols.filter(({ code }) => code) ?? [])];
 }
 
 export default defineTool({

@@ -27,6 +27,8 @@ export interface SymbolInfo {
   isTest?: true;
 }
 
+export type Span = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
+
 export function infoOf({ id, name, qualifiedName, kind, path, startLine, endLine, flags }: GraphNode): SymbolInfo {
   const info = { id, name, qualifiedName, kind, filePath: path, startLine, endLine };
   return flags & SymbolFlag.TestCallback ? { ...info, isTest: true } : info;

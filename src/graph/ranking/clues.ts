@@ -3,7 +3,7 @@
 import type { Database } from "bun:sqlite";
 import { isInstalled } from "../../base/files/file-roles.ts";
 import { baseName } from "../../base/files/paths.ts";
-import { edgesFrom, reachable } from "../edges.ts";
+import { basesOf, edgesFrom } from "../edges.ts";
 import { findFiles, findSymbols } from "../lookup.ts";
 import { fileIdByPath, fileIdOf, type GraphNode, isKey, isType, nodesByKeys, roleRankOf } from "../nodes.ts";
 import { routesAt } from "../routes.ts";
@@ -48,11 +48,10 @@ const SIGNALS: Record<Zone, Clue["signal"]> = { title: "named", prose: "mentione
 
 function nameClues(db: Database, task: Task): Clue[] {
   const found = task.names.map((name) => ({ ...name, nodes: definitionsOf(db, name, task) }));
-  const bases = (key: number): number[] => edgesFrom(db, key, ["extends"]).map(({ target }) => target);
   const types = new Set(
     found
       .flatMap(({ nodes }) => (nodes.length > 3 ? [] : nodes.filter(({ kind }) => isType(kind))))
-      .flatMap(({ key }) => [key, ...reachable(key, bases)]),
+      .flatMap(({ key }) => [key, ...basesOf(db, key, ["extends"])]),
   );
   return found.flatMap(({ nodes: all, zone, isWord }) => {
     // Of many members of one name, those of the types that the task names are meant.

@@ -1,7 +1,7 @@
 /** What is no use of a member, and may still have to change with its name. */
 import type { Database } from "bun:sqlite";
 import { conventionsOf } from "../../languages/index.ts";
-import { edgesFrom, reachable } from "../edges.ts";
+import { basesOf, edgesFrom } from "../edges.ts";
 import { childrenOf, type GraphNode, isType, nodeByKey, nodesByKeys, ownerOf } from "../nodes.ts";
 import type { NameScanner } from "./scan.ts";
 import type { Subject } from "./subject.ts";
@@ -33,8 +33,7 @@ function nameLearners(db: Database, { key, kind, language }: GraphNode): GraphNo
     const callee = nodeByKey(db, target);
     return (callee?.kind === "method" ? callee.parent : callee?.key) ?? [];
   });
-  const basesOf = (type: number): number[] => edgesFrom(db, type, ["extends"]).map(({ target }) => target);
-  const types = nodesByKeys(db, [...new Set(made.flatMap((type) => [type, ...reachable(type, basesOf)]))]);
+  const types = nodesByKeys(db, [...new Set(made.flatMap((type) => [type, ...basesOf(db, type, ["extends"])]))]);
   return types.flatMap((type) => childrenOf(db, type)).filter(({ name }) => name === learnsNameIn);
 }
 
@@ -42,10 +41,7 @@ export function hintsFor(scanner: NameScanner, { node }: Subject): Hint[] {
   const { db } = scanner.workspace;
   /** Its first line that passes the test, or else its first. */
   function hintOf(kind: Hint["kind"], { scopedName, path, startLine, endLine }: GraphNode, test: RegExp): Hint {
-    const lines = scanner
-      .textOf(path)
-      .split("\n")
-      .slice(startLine - 1, endLine);
+    const lines = scanner.linesOf(path).slice(startLine - 1, endLine);
     const at = Math.max(
       0,
       lines.findIndex((line) => test.test(line)),

@@ -52,7 +52,6 @@ const indexesBy = (line: string, variables: string[]): boolean =>
   [...line.matchAll(/[\w)\]]\[([a-z_]\w*)(?: as [^\]]+)?\]/g)].some(([, key = ""]) => variables.includes(key));
 
 export class Lookups {
-  private readonly sources = new Map<string, string[]>();
   private readonly takers = new Map<number, boolean>();
   private readonly isDistinctive: boolean;
   /** Whether `value["name"]` can mean a member. */
@@ -107,7 +106,7 @@ export class Lookups {
 
   /** The line that opens the list or the call in which a string stands. */
   private headOf({ path, line, text }: BoundOccurrence): number {
-    const lines = this.linesOf(path);
+    const lines = this.scanner.linesOf(path);
     const indent = text.search(/\S/);
     if (!/^\s*[[(]?["'`]/.test(text)) return line;
     for (let at = line - 1; at >= Math.max(1, line - MAX_LINES_APART); at--) {
@@ -119,7 +118,7 @@ export class Lookups {
 
   /** Whether what stands around a string takes it as a member's name. */
   private isName(place: BoundOccurrence, head: number): boolean {
-    const lines = this.linesOf(place.path);
+    const lines = this.scanner.linesOf(place.path);
     const [start, end] = [before(place), after(place).slice(1)];
     const opening = `${head < place.line ? lines[head - 1] : ""}${start}`;
     if (TAKES_NAMES.test(opening) || /\bkeyof\b/.test(opening + end)) return true;
@@ -138,7 +137,7 @@ export class Lookups {
 
   /** The line that looks a computed name up below a string, or below a mention of the list that holds it. */
   private lookupOf({ path, line }: BoundOccurrence, head: number): number | undefined {
-    const lines = this.linesOf(path);
+    const lines = this.scanner.linesOf(path);
     const list = LIST_NAME.exec(lines[head - 1] ?? "")?.[1];
     const mentions = list ? placesOf(lines.join("\n"), [list]).map((place) => place.line) : [];
     const around = this.nodeAt(path, line);
@@ -181,7 +180,8 @@ export class Lookups {
         /\bkeyof\b/.test(callee.signature ?? "") ||
         types.some(({ signature }) => /=\s*keyof\b/.test(signature ?? "")) ||
         (isCallable(callee.kind) &&
-          this.linesOf(callee.path)
+          this.scanner
+            .linesOf(callee.path)
             .slice(callee.startLine - 1, callee.endLine)
             .some(looksUp))
       );
@@ -191,9 +191,5 @@ export class Lookups {
   private nodeAt(path: string, line: number): GraphNode | undefined {
     const { db } = this.scanner.workspace;
     return nodeAt(db, fileIdByPath(db, path) ?? -1, line);
-  }
-
-  private linesOf(path: string): string[] {
-    return this.sources.getOrInsertComputed(path, () => this.scanner.textOf(path).split("\n"));
   }
 }

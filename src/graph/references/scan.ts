@@ -122,6 +122,7 @@ interface Draft {
 export class NameScanner {
   private readonly stored: FactStore;
   private readonly project: Project;
+  private readonly lines = new Map<string, string[]>();
   private traced: { path: string; facts: FileFacts } | undefined;
 
   constructor(
@@ -150,6 +151,11 @@ export class NameScanner {
 
   textOf(path: string): string {
     return this.drafts.get(path)?.text ?? this.workspace.readSource(path);
+  }
+
+  /** Kept for as long as the scanner, so only for the few files that are read again and again. */
+  linesOf(path: string): string[] {
+    return this.lines.getOrInsertComputed(path, () => this.textOf(path).split("\n"));
   }
 
   /** A lockfile is a candidate for every name, and masking its secrets is slow. */

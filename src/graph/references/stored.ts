@@ -8,10 +8,12 @@ import { unpackUses } from "../../model/uses.ts";
 import type { Binding } from "../../resolve/binding.ts";
 import type { Entity } from "../../resolve/entities.ts";
 import {
+  basesOf,
   CALLS,
   type Edge,
   edgesFrom,
   edgesInto,
+  INHERITS,
   isImport,
   overriddenBy,
   overridersOf,
@@ -62,12 +64,10 @@ const mayWrite = ({ text }: BoundOccurrence): boolean => /=|\+\+|--/.test(text);
 /** Of what `StoredUses.bind` gives: whether it waits for a parse. */
 export const isOpen = ({ form, bindings }: BoundOccurrence): boolean => form === "code" && bindings.length === 0;
 
-const INHERITS: EdgeKind[] = ["extends", "implements"];
-
 /** The bases and the subtypes of a type. */
 const lineageOf = (db: Database, type: number): Set<number | null> =>
   new Set([
-    ...reachable(type, (key) => edgesFrom(db, key, INHERITS).map(({ target }) => target)),
+    ...basesOf(db, type),
     ...reachable(type, (key) => edgesInto(db, key, INHERITS).map(({ source }) => source)),
   ]);
 

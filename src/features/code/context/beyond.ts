@@ -4,10 +4,8 @@ import { isCallable, isContainer } from "../../../graph/index.ts";
 import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
 import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
-import type { Detail, SymbolInfo } from "../symbols.ts";
+import type { Detail, Span } from "../symbols.ts";
 import { answerOf, type Findings } from "./answer.ts";
-
-export type Place = Pick<SymbolInfo, "filePath" | "startLine" | "endLine">;
 
 export interface Beyond extends Findings {
   /** The guesses led to no product code, so this is the whole answer to the task. */
@@ -21,7 +19,7 @@ const MAX_STAND_INS = 2;
 const STAND_IN_CHARACTERS = 4400;
 const RIVAL_CHARACTERS = 3300;
 
-const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Place): boolean =>
+const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Span): boolean =>
   file.path === filePath && unit.startLine <= endLine && startLine <= unit.endLine;
 
 interface BeyondOptions {
@@ -33,7 +31,7 @@ interface BeyondOptions {
 export function beyond(
   workspace: Workspace,
   ranking: TaskRanking,
-  read: readonly Place[],
+  read: readonly Span[],
   { hasMissed, detail = "full" }: BeyondOptions,
 ): Beyond {
   const isWeak = ranking.quality === "weak";

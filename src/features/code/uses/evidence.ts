@@ -27,8 +27,6 @@ const OPEN_CALL = /([\p{L}_$][\w$]*)\(\s*\{?$/u;
 const indentOf = (text: string): number => text.search(/\S/);
 
 class EvidenceFinder {
-  private readonly sources = new Map<string, string[]>();
-
   private readonly workspace: Workspace;
 
   constructor(private readonly scanner: NameScanner) {
@@ -37,7 +35,7 @@ class EvidenceFinder {
 
   /** Where a member's receiver comes from, or where a key's literal goes. */
   async ofPossible({ file, line, column }: ReferenceInfo): Promise<Evidence | undefined> {
-    const text = this.linesOf(file)[line - 1] ?? "";
+    const text = this.scanner.linesOf(file)[line - 1] ?? "";
     const [access, receiver] = RECEIVER.exec(text.slice(Math.max(0, column - 80), column)) ?? [];
     if (access && receiver) return this.originOf(file, receiver, line, column - access.length);
     const opener = column === indentOf(text) ? this.openerOf(file, line) : undefined;
@@ -57,7 +55,7 @@ class EvidenceFinder {
   }
 
   private openerOf(file: string, line: number): Evidence | undefined {
-    const lines = this.linesOf(file);
+    const lines = this.scanner.linesOf(file);
     const indent = indentOf(lines[line - 1] ?? "");
     for (let at = line - 1; at >= Math.max(1, line - MAX_LINES_UP); at--) {
       const own = indentOf(lines[at - 1] ?? "");
@@ -89,7 +87,7 @@ class EvidenceFinder {
   /** The places in a file at which code has a name, and what it is bound to. */
   private async usesOf(path: string, name: string) {
     const file = fileAt(this.workspace.db, path);
-    const text = this.linesOf(path).join("\n");
+    const text = this.scanner.linesOf(path).join("\n");
     const occurrences = file ? await this.scanner.bind(file, text, placesOf(text, [name])) : [];
     return occurrences
       .filter(({ form }) => form !== "string" && form !== "prose")
@@ -107,11 +105,7 @@ class EvidenceFinder {
   }
 
   evidenceAt(file: string, line: number): Evidence {
-    return { file, line, source: excerptOf(this.linesOf(file)[line - 1] ?? "", 0) };
-  }
-
-  private linesOf(file: string): string[] {
-    return this.sources.getOrInsertComputed(file, () => this.workspace.readSource(file).split("\n"));
+    return { file, line, source: excerptOf(this.scanner.linesOf(file)[line - 1] ?? "", 0) };
   }
 }
 
