@@ -19,6 +19,15 @@ test("namesakes are named by their groups, the largest first, and all are counte
   expect(project.cli("references", "Loan.fee")).toEndWith("0 sure, 0 possible. That is every occurrence.\n");
 });
 
+test("namesakes that stand among the uses are told by their file", async () => {
+  await using project = new TestProject({
+    "loan.ts": "export class Loan {\n  due = 0;\n}\nexport class Bill {\n  due = 0;\n}\n",
+    "desk.ts": 'import { Bill, Loan } from "./loan.ts";\nexport const sum = new Loan().due + new Bill().due;\n',
+    "till.ts": 'import { Bill } from "./loan.ts";\nexport const owed = new Bill().due;\n',
+  });
+  expect(project.cli("references", "Loan.due")).toContain("3 namesakes left out, of Bill.due (used in desk.ts).");
+});
+
 test("a namesake in a type of the same name is told by its file", async () => {
   await using project = new TestProject({
     "loan.ts": "export class Loan {\n  due = 0;\n}\n",

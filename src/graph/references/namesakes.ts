@@ -11,6 +11,8 @@ export interface NamesakeGroup {
   /** It follows the word "of". */
   label: string;
   count: number;
+  /** Those of the files with sure uses that use these too, most first: a reader would look there for more. */
+  files: string[];
 }
 
 /** A type that is called as the subject's own is told from it by its file. */
@@ -19,11 +21,13 @@ function memberLabel({ home, name, path }: Entity, ownHomes: Set<string | undefi
   return ownHomes.has(home) ? `another ${home}.${name} in ${baseName(path)}` : `${home}.${name}`;
 }
 
-function groupOf(
+type Label = Pick<NamesakeGroup, "kind" | "label">;
+
+function labelOf(
   { name, senses, bindings }: BoundOccurrence,
   isStatic: boolean,
   ownHomes: Set<string | undefined>,
-): Omit<NamesakeGroup, "count"> {
+): Label {
   const entities = bindings.flatMap((binding) => binding.entities);
   const member = entities.find(({ owner }) => owner !== undefined);
   const key = senses.find((sense) => sense.is === "key");
@@ -39,12 +43,26 @@ function groupOf(
     : { kind: "outside", label: isStatic ? "libraries" : "libraries or plain objects" };
 }
 
+function filesUsing({ kind }: Label, occurrences: BoundOccurrence[], withUses: Set<string>): string[] {
+  if (kind === "local" || kind === "syntax") return [];
+  const uses = occurrences.filter(
+    ({ path, bindings }) => withUses.has(path) && bindings.every(({ role }) => role !== "declaration"),
+  );
+  return [...Map.groupBy(uses, ({ path }) => path)].sort(([, a], [, b]) => b.length - a.length).map(([path]) => path);
+}
+
 /** The largest group first. */
-export function namesakesIn({ elsewhere }: Account, subjects: Subject[]): NamesakeGroup[] {
+export function namesakesIn({ references, elsewhere }: Account, subjects: Subject[]): NamesakeGroup[] {
   const isStatic = subjects.every(({ language }) => rulesFor(language)?.staticallyTyped);
   const ownHomes = new Set(subjects.flatMap(({ entities }) => entities.map(({ home }) => home)));
-  const groups = new Map<string, NamesakeGroup>();
-  for (const group of elsewhere.map((one) => groupOf(one, isStatic, ownHomes)))
-    groups.getOrInsert(group.label, { ...group, count: 0 }).count++;
-  return [...groups.values()].sort((a, b) => b.count - a.count);
+  const uses = references.filter(({ certainty, role }) => certainty === "sure" && role !== "declaration");
+  const withUses = new Set(uses.map(({ occurrence }) => occurrence.path));
+  const groups = new Map<string, Label & { members: BoundOccurrence[] }>();
+  for (const occurrence of elsewhere) {
+    const label = labelOf(occurrence, isStatic, ownHomes);
+    groups.getOrInsert(label.label, { ...label, members: [] }).members.push(occurrence);
+  }
+  return [...groups.values()]
+    .map(({ members, ...label }) => ({ ...label, count: members.length, files: filesUsing(label, members, withUses) }))
+    .sort((a, b) => b.count - a.count);
 }

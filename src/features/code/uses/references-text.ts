@@ -14,6 +14,7 @@ import {
 } from "./references-answer.ts";
 
 const MAX_NAMED_GROUPS = 3;
+const MAX_FILES_OF_GROUP = 2;
 /** A field's value holds text, or it has a tag or an annotation. These may give it a name outside the code. */
 const TELLING_DECLARATION = /(?<![=!<>])=(?![=>]).*["'`]\w|`\w+:"|@\w/;
 
@@ -91,7 +92,10 @@ function namesakesText(total: number, groups: readonly NamesakeGroup[]): string 
     ({ kind }, i) => i < MAX_NAMED_GROUPS || groups.length === MAX_NAMED_GROUPS + 1 || kind === "untyped key",
   );
   const rest = total - named.reduce((sum, { count }) => sum + count, 0);
-  const parts = named.map(({ count, label }) => `${count === total ? "" : `${formatCount(count)} `}of ${label}`);
+  const parts = named.map(({ count, label, files }) => {
+    const where = files.length ? ` (used in ${some(files, MAX_FILES_OF_GROUP)})` : "";
+    return `${count === total ? "" : `${formatCount(count)} `}of ${label}${where}`;
+  });
   if (rest > 0) parts.push(plural(rest, "other"));
   return `${plural(total, "namesake")} left out${parts.length > 1 ? ":" : ","} ${parts.join(", ")}`;
 }
