@@ -128,3 +128,14 @@ test("of two functions that match alike, the short one comes first", async () =>
   });
   expect(pair.cli("node", "--containing", "seal")).toStartWith("function short");
 });
+
+test("a match in a named function does not hide the few others", async () => {
+  expect(await ask("return code", { symbol: "redeem" })).toContain("code.toUpperCase()");
+});
+
+test("of functions that match alike, those in a named symbol's file come first", async () => {
+  const sealer = (name) => `export function ${name}(rows: number[]) {\n  seal(rows);\n}\n`;
+  await using pair = new TestProject({ "a.ts": sealer("far"), "b.ts": `${sealer("near")}export const guess = 1;\n` });
+  expect(pair.cli("node", "--containing", "seal")).toMatch(/function far[\s\S]*function near/);
+  expect(pair.cli("node", "guess", "--containing", "seal")).toMatch(/function near[\s\S]*function far/);
+});

@@ -99,10 +99,10 @@ export interface Options {
     expect(p.cli("node", "one", "--detail", "summary")).not.toContain("return");
   });
 
-  test("only names a namesake that is nested, a property or in a test, until a detail is asked for", () => {
+  test("only names a namesake that is a property or in a test, and prints a nested one once, until a detail is asked for", () => {
     const text = p.cli("node", "cache");
     expect(text).toStartWith("function cache cache.ts:2-6\nKeeps answers.\n2\texport function cache(");
-    expect(text).toMatch(/}\n\nOther definitions:(\n {2}\w+ \S*cache \S+){3}\n$/);
+    expect(text).toMatch(/}\n\nOther definitions:(\n {2}\w+ \S*cache \S+){2}\n$/);
     expect(p.cli("node", "cache", "--detail", "full")).toMatch(/Each for a day.*return 7/s);
   });
 

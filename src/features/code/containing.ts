@@ -6,8 +6,9 @@ import { globMatcher } from "../../base/files/glob.ts";
 import { toProjectPath } from "../../base/files/paths.ts";
 import { type Finder, finderOf, matchingLines } from "../../base/text/patterns.ts";
 import { type FileRecord, filesWithin, hasText, isCallable, isContainer, nodeByKey } from "../../graph/index.ts";
-import type { TaskRanking } from "../../graph/ranking/index.ts";
+import { chancesOfFiles, type TaskRanking } from "../../graph/ranking/index.ts";
 import { layoutOf, type Unit } from "../../graph/ranking/units.ts";
+import { weigh } from "../../graph/ranking/weights.ts";
 import type { Workspace } from "../../indexer/index.ts";
 import { closeGaps, costOf, linesBetween, MAX_LINE_LENGTH, type Run, runsOf, signatureLines } from "./excerpts.ts";
 import { type Detail, infoOf, type Span, type SymbolInfo } from "./symbols.ts";
@@ -43,7 +44,7 @@ export interface Containing {
 export interface ContainingOptions {
   pattern: string;
   within?: string;
-  /** The symbols that were asked for by name. Without a task, a match in them leaves the others only counted. */
+  /** The symbols that were asked for by name. Their files come first. */
   named: readonly SymbolInfo[];
   detail?: Detail;
   /** Of the reader's task, by which the functions that match are put in order. */
@@ -70,8 +71,8 @@ const ROOM = { usual: [4000, 2000], full: [12_000, 12_000], signatures: [0, 0], 
 /** A longer function shows its signature, and this many lines on each side of a match. */
 const LINES_AROUND = 6;
 const USUAL_LINES = 15;
-/** What the likeliest function for the task gains, beside the logarithm of its matches. */
-const TASK_WEIGHT = 3;
+/** Beside the logarithm of its matches, what a function gains by its chance for the task, its file's, and a named neighbour. */
+const PRIOR_WEIGHTS = { symbol: 3, file: 1.5, named: 2 };
 /** Of the room, for functions that were not named: beside a named one that matches, and when they are mere samples or spares. */
 const SHARE_BESIDE_HIT = 0.5;
 const SHARE_IN_DOUBT = 0.7;
@@ -88,10 +89,10 @@ function hitsIn(workspace: Workspace, { id, path }: FileRecord, finder: Finder):
 const inCode = ({ unit, matches }: Hit): Match[] => matches.filter(({ line }) => line >= unit.startLine);
 
 /** How much a reader gains from its source. Nothing, for a comment, an import or a value of one line. */
-function worthOf(hit: Hit, finder: Finder, chance = 0): number {
+function worthOf(hit: Hit, finder: Finder, prior: number): number {
   const { kind, name, startLine, endLine } = hit.unit;
   if (inCode(hit).length === 0) return 0;
-  const worth = Math.log(1 + inCode(hit).length) + Number(finder(name)(0) >= 0) + TASK_WEIGHT * Math.sqrt(chance);
+  const worth = Math.log(1 + inCode(hit).length) + Number(finder(name)(0) >= 0) + prior;
   // Of a long function the matches say less, and it crowds out several short ones.
   if (isCallable(kind)) return worth / Math.max(1, Math.sqrt((endLine - startLine) / USUAL_LINES));
   return isContainer(kind) || startLine === endLine || endLine - startLine > MAX_VALUE_LINES ? 0 : worth / 4;
@@ -163,20 +164,37 @@ function search(
 export const encloses = (outer: Span, path: string, inner: Pick<Unit, "startLine" | "endLine">): boolean =>
   outer.filePath === path && outer.startLine <= inner.startLine && inner.endLine <= outer.endLine;
 
+function priorsOf({ named, ranking }: ContainingOptions): (hit: Hit) => number {
+  const symbols = ranking?.symbols ?? [];
+  const ofSymbol = new Map(symbols.map(({ unit, chance }) => [unit.key, chance]));
+  const ofFile = chancesOfFiles({ symbols });
+  const namedPaths = new Set(named.map(({ filePath }) => filePath));
+  return ({ path, unit }) =>
+    weigh(
+      {
+        symbol: Math.sqrt(ofSymbol.get(unit.key) ?? 0),
+        file: Math.sqrt(ofFile.get(path) ?? 0),
+        named: Number(namedPaths.has(path)),
+      },
+      PRIOR_WEIGHTS,
+    );
+}
+
 export async function symbolsContaining(workspace: Workspace, options: ContainingOptions): Promise<Containing> {
   const { pattern, named, detail, ranking } = options;
-  const chances = new Map(ranking?.symbols.map(({ unit, chance }) => [unit.key, chance]));
+  const priorOf = priorsOf(options);
   const hasCapital = /\p{Lu}/u.test(pattern.replace(/\\./g, ""));
   const finder = await finderOf(pattern, { regex: true, case_sensitive: hasCapital });
   const { hits, ...scope } = search(workspace, finder, options);
   const isNamed = ({ path, unit }: Hit): boolean => named.some((symbol) => encloses(symbol, path, unit));
   const rankOf = (hit: Hit): number => (isNamed(hit) ? 0 : roleOf(hit.path) === "product" ? 1 : 2);
   const ranked = hits
-    .map((hit) => ({ ...hit, worth: worthOf(hit, finder, chances.get(hit.unit.key)), rank: rankOf(hit) }))
+    .map((hit) => ({ ...hit, worth: worthOf(hit, finder, priorOf(hit)), rank: rankOf(hit) }))
     .sort((a, b) => a.rank - b.rank || b.worth - a.worth);
 
   const inNamed = ranked.filter(isNamed);
-  const wanted = inNamed.length && !ranking ? inNamed : ranked;
+  // A broad pattern that a named symbol matches was meant to narrow that one.
+  const wanted = inNamed.length && !ranking && ranked.length > MAX_READ ? inNamed : ranked;
   // A task is seldom about a test, unless the reader looks there.
   const functions = wanted.filter(({ worth, rank }) => worth > 0 && (rank < 2 || !ranking || options.within));
   const isBroad = functions.length > MAX_READ;

@@ -16,6 +16,8 @@ import {
   wayInto,
 } from "../../graph/index.ts";
 import { StaleSourceError, type Workspace } from "../../indexer/index.ts";
+import type { Run } from "./excerpts.ts";
+import type { Guesses } from "./guesses.ts";
 import { type Detail, forEachDefinition, infoOf, MAX_ANSWERED, type SymbolInfo } from "./symbols.ts";
 
 export interface NodeDetails extends SymbolInfo {
@@ -24,6 +26,8 @@ export interface NodeDetails extends SymbolInfo {
   docstring?: string | null;
   members?: (SymbolInfo & { signature: string | null })[];
   source?: string;
+  /** With a task: the parts of a long `source` that bear on it, which are all that the text shows. */
+  code?: Run[];
   /** Where lines were asked for: those that `source` holds. */
   range?: [first: number, last: number];
   /** A namesake that is seldom the one meant. Unless a detail is asked for, the text only names it. */
@@ -42,24 +46,27 @@ export const RANGE = /^(.+?):(\d+)-(\d+)$/;
 /** Source is shown unasked up to this many lines, which namesakes share. A type gets an outline sooner. */
 export const SHORT_LINES = 150;
 const SHORT_TYPE_LINES = 100;
+/** A task cuts long functions down, so a few of one name can be read. */
+const MAX_FOCUSED = 3;
 const MAX_REFERENCES = 20;
 
 interface Wanted {
   node: GraphNode;
   range?: [number, number];
-  /** How many definitions share the room for source. None is shown of one that is `aside`. */
+  /** How many definitions share the room for source; overloads count as one. None is shown of one that is `aside`. */
   namesakes: number;
   aside?: true;
 }
 
-/** A namesake within another, in a test or without behaviour is seldom the one meant. */
-function amongNamesakes(nodes: GraphNode[]): Wanted[] {
+/** A namesake within another, in a test, without behaviour or far from the task is seldom the one meant. */
+function amongNamesakes(nodes: GraphNode[], isFavoured?: Guesses["isFavoured"]): Wanted[] {
   const surrounds = (outer: GraphNode, inner: GraphNode): boolean =>
     outer !== inner && outer.path === inner.path && outer.startLine < inner.startLine && inner.endLine <= outer.endLine;
   const tests: ((node: GraphNode, others: GraphNode[]) => boolean)[] = [
     (node) => roleOf(node.path) === "product",
     (node) => isCallable(node.kind) || isContainer(node.kind),
     (node, others) => !others.slice(0, MAX_ANSWERED).some((outer) => surrounds(outer, node)),
+    (node, others) => isFavoured?.(node, others) ?? true,
   ];
   let meant = nodes;
   for (const test of tests) {
@@ -67,9 +74,10 @@ function amongNamesakes(nodes: GraphNode[]): Wanted[] {
     if (passing.length) meant = passing;
   }
   const isMeant = new Set(meant);
+  const namesakes = new Set(meant.map(({ qualifiedName }) => qualifiedName)).size;
   return [...isMeant.union(new Set(nodes))].map((node) => ({
     node,
-    namesakes: meant.length,
+    namesakes,
     ...(!isMeant.has(node) && { aside: true }),
   }));
 }
@@ -95,10 +103,11 @@ export function referencesIn(db: Database, text: string): string[] {
   return [...new Set(parts)];
 }
 
-function detailFor({ node, range, namesakes, aside }: Wanted): Detail {
+function detailFor({ node, range, namesakes, aside }: Wanted, hasTask: boolean): Detail {
   if (aside) return "signatures";
   const most = isContainer(node.kind) ? SHORT_TYPE_LINES : SHORT_LINES;
-  const hasNoOutline = namesakes === 1 && (isCallable(node.kind) || node.kind === "type_alias");
+  const hasNoOutline =
+    namesakes <= (hasTask ? MAX_FOCUSED : 1) && (isCallable(node.kind) || node.kind === "type_alias");
   return range || hasNoOutline || node.endLine - node.startLine < most / namesakes ? "full" : "signatures";
 }
 
@@ -123,24 +132,23 @@ function detailsOf(workspace: Workspace, { node, range, aside }: Wanted, detail:
 interface ReadOptions {
   qualified: boolean;
   detail?: Detail;
-  /** What to read in place of a reference. */
-  meant?: ReadonlyMap<string, GraphNode[]>;
+  guesses?: Guesses;
 }
 
 /** A reference that names nothing is told in `notFound`, so that the others are still answered. */
-export function definitionsOf(workspace: Workspace, references: string[], { qualified, detail, meant }: ReadOptions) {
+export function definitionsOf(workspace: Workspace, references: string[], { qualified, detail, guesses }: ReadOptions) {
   const notFound: string[] = [];
   const answered = new Set<number>();
   const groups = references.flatMap((reference) => {
     try {
-      const nodes = meant?.get(reference);
-      const all = nodes ? amongNamesakes(nodes) : wantedBy(workspace.db, reference, qualified);
+      const nodes = guesses?.meant.get(reference);
+      const all = nodes ? amongNamesakes(nodes, guesses?.isFavoured) : wantedBy(workspace.db, reference, qualified);
       const fresh = all.filter(({ node, range }) => range || !answered.has(node.key));
       for (const { node, range, aside } of fresh) if (!range && !aside) answered.add(node.key);
       const wanted = new Map(fresh.map((one) => [one.node, one]));
       return forEachDefinition([...wanted.keys()], (node) => {
         const one = wanted.get(node) as Wanted;
-        return detailsOf(workspace, one, detail ?? detailFor(one));
+        return detailsOf(workspace, one, detail ?? detailFor(one, !!guesses));
       });
     } catch (error) {
       if (!(error instanceof UserError) || error instanceof StaleSourceError) throw error;

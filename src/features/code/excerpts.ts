@@ -17,6 +17,8 @@ export interface Run {
 export const linesBetween = (first: number, last: number): number[] =>
   Array.from({ length: Math.max(0, last - first + 1) }, (_, i) => first + i);
 
+export const hasWords = (text = ""): boolean => /[\p{L}\p{N}]/u.test(text);
+
 /** From its first decorator to the line that opens its body. */
 export function signatureLines(unit: Pick<GraphNode, "name" | "startLine" | "endLine">, source: string[]): number[] {
   const lines = linesBetween(unit.startLine, Math.min(unit.endLine, unit.startLine + MAX_SIGNATURE_LINES - 1));
@@ -28,6 +30,19 @@ export function signatureLines(unit: Pick<GraphNode, "name" | "startLine" | "end
     (line, i) => i >= named && !/[(,<]\s*$/.test(source[line - 1] ?? "") && !/^\s*[)>]/.test(source[line] ?? ""),
   );
   return lines.slice(0, (opening < 0 ? named : opening) + 1);
+}
+
+/** The lines from `top` on that open the blocks around these lines, as their indentation tells. */
+export function openersOf([first = 0]: number[], top: number, source: string[]): number[] {
+  const depthOf = (line: number): number => (source[line - 1] ?? "").search(/\S/);
+  const openers: number[] = [];
+  for (let line = first - 1, depth = depthOf(first); line > top; line--) {
+    // A bracket alone ends a condition that began above it.
+    if (depthOf(line) >= depth || !hasWords(source[line - 1])) continue;
+    openers.push(line);
+    depth = depthOf(line);
+  }
+  return openers;
 }
 
 const numbered = (line: number, text: string, isFirst: boolean): string =>

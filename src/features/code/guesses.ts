@@ -2,12 +2,13 @@
 import type { Database } from "bun:sqlite";
 import { identifiersOf, termsOf } from "../../base/text/words.ts";
 import { findSymbols, type GraphNode, nodesNamed, suggestSymbols } from "../../graph/index.ts";
-import type { TaskRanking } from "../../graph/ranking/index.ts";
+import { chancesOfFiles, type TaskRanking } from "../../graph/ranking/index.ts";
 import type { ToolContext } from "../../tool/index.ts";
 import { investigate } from "./context/investigate.ts";
 import { shorten } from "./symbols.ts";
 
 export { beyond } from "./context/beyond.ts";
+export { focused } from "./context/focus.ts";
 
 export interface Guesses {
   /** What to read for each guess. */
@@ -15,7 +16,12 @@ export interface Guesses {
   /** What to say of those that name nothing. */
   notFound: string[];
   ranking: TaskRanking;
+  /** False if the task is far likelier to be about one of its namesakes. */
+  isFavoured(node: GraphNode, namesakes: GraphNode[]): boolean;
 }
+
+/** A namesake is passed over if its file has this many times less chance than another's, which has at least `least`. */
+const NAMESAKE = { lead: 10, least: 0.1 };
 
 /** For `Type.member`, those of that name deeper in the type: in an inner class, or in the body of an enum's constant. */
 function nestedIn(db: Database, guess: string): GraphNode[] {
@@ -56,5 +62,9 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
     const [nearest] = meant.get(guess) ?? [];
     return `Symbol not found: ${shorten(guess, 200)}.${nearest ? ` Read as ${nearest.scopedName}.` : ""}`;
   });
-  return { meant, notFound, ranking: { ...ranking, absent } };
+  const chances = chancesOfFiles(ranking);
+  const chanceOf = ({ path }: GraphNode): number => chances.get(path) ?? 0;
+  const isFavoured = (node: GraphNode, namesakes: GraphNode[]): boolean =>
+    !namesakes.some((other) => chanceOf(other) >= Math.max(NAMESAKE.least, NAMESAKE.lead * chanceOf(node)));
+  return { meant, notFound, isFavoured, ranking: { ...ranking, absent } };
 }

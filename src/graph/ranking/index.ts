@@ -86,6 +86,13 @@ function withDefinition(files: RankedFile[]): RankedFile[] {
   return file ? files.filter((other) => other !== file).toSpliced(last, 0, file) : files;
 }
 
+/** By path: the chance that one of the file's symbols is the code wanted. */
+export function chancesOfFiles({ symbols }: Pick<TaskRanking, "symbols">): Map<string, number> {
+  const chances = new Map<string, number>();
+  for (const { file, chance } of symbols) chances.set(file.path, chance + (chances.get(file.path) ?? 0));
+  return chances;
+}
+
 export function rankTask(
   db: Database,
   text: string,
@@ -106,9 +113,8 @@ export function rankTask(
   const symbols = rankSymbols(db, files, inquiry).filter(
     ({ signals }) => quality !== "exact" || signals.named || signals.located || signals.cited,
   );
-  for (const [file, own] of Map.groupBy(symbols, (symbol) => symbol.file)) {
-    file.signals.symbols = Math.log(1 + 1000 * own.reduce((sum, { chance }) => sum + chance, 0));
-  }
+  const chances = chancesOfFiles({ symbols });
+  for (const { path, signals } of files) signals.symbols = Math.log(1 + 1000 * (chances.get(path) ?? 0));
   files = withDefinition(rescore(files));
   const known = pass.terms.filter(({ kind }) => kind === "word" || kind === "identifier").length;
   if (quality === "weak" && pass.absent.length < known && (symbols[0]?.chance ?? 0) >= CLEAR_LEAD) quality = "good";

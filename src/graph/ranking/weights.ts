@@ -130,7 +130,7 @@ export const ZONE_WEIGHTS = { prose: 0.8, code: 0.4, output: 0.25 };
 /** How a symbol's chance is shared among its lines, and which are shown. Lengths are in characters. */
 export const BODY_WEIGHTS = {
   /** Log-odds for the terms in a piece, and for a line that a trace or a quoted message points at. */
-  match: 0.8,
+  match: 2,
   pointedAt: 5,
   /** The part of those that passes to the pieces before and after, which are needed to understand it. */
   adjacent: 0.25,
@@ -145,8 +145,16 @@ export const BODY_WEIGHTS = {
   report: { leastChance: 0.028, total: 6500 },
   /** A title whose best symbol has less chance than this gets no further body. */
   vague: 0.16,
-  /** To be shown beside a reader's guesses, which are mostly right: its chance, and how many times that of their best. */
-  rival: { afterHits: { least: 0.6, lead: 10 }, afterMiss: { least: 0.2, lead: 1 } },
+  /** To be shown beside a reader's guesses, which are mostly right: its chance, how many times that of their best, and its room. */
+  rival: {
+    afterHits: { least: 0.6, lead: 10, characters: 1200 },
+    afterMiss: { least: 0.2, lead: 1, characters: 2400 },
+  },
+  /**
+   * A function that the reader named is cut later, as asking for the rest would cost a call: above `whole`, and only
+   * to save `worthCutting`. Then `least` is shown, and up to `most` of the lines with `lift` times the usual chance.
+   */
+  focus: { whole: 3600, worthCutting: 1000, least: 1800, most: 4000, lift: 0.6 },
   /** The most bodies. */
   most: 6,
 };

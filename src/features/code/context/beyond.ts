@@ -17,7 +17,6 @@ export interface Beyond extends Findings {
 const MAX_NODES = 10;
 const MAX_STAND_INS = 2;
 const STAND_IN_CHARACTERS = 4400;
-const RIVAL_CHARACTERS = 3300;
 
 const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Span): boolean =>
   file.path === filePath && unit.startLine <= endLine && startLine <= unit.endLine;
@@ -40,14 +39,14 @@ export function beyond(
   const { seen = [], unseen = [] } = Object.groupBy(candidates, (symbol) =>
     read.some((place) => overlaps(symbol, place)) ? "seen" : "unseen",
   );
-  const { least, lead } = BODY_WEIGHTS.rival[hasMissed ? "afterMiss" : "afterHits"];
+  const { least, lead, characters } = BODY_WEIGHTS.rival[hasMissed ? "afterMiss" : "afterHits"];
   const floor = Math.max(least, lead * (seen[0]?.chance ?? 0));
   const isRival = ({ chance, unit }: RankedSymbol): boolean => !isWeak && chance >= floor && isCallable(unit.kind);
   const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : unseen.slice(0, 1).filter(isRival);
   const { match, absentWords, files, otherFiles } = answerOf(
     workspace,
     { ...ranking, symbols },
-    { detail, maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : RIVAL_CHARACTERS },
+    { detail, maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : characters },
   ).answer;
   const agreesOn = !isWeak && seen[0] === candidates[0] ? seen[0]?.unit.name : undefined;
   return { match, absentWords, files, otherFiles, standsIn, agreesOn };

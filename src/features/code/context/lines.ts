@@ -1,7 +1,15 @@
 // Which lines of a symbol are worth reading, and how likely each is to be the one wanted.
-import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
-import { BODY_WEIGHTS, softmax } from "../../../graph/ranking/weights.ts";
-import { linesBetween } from "../excerpts.ts";
+import { termsOf } from "../../../base/text/words.ts";
+import type { RankedFile, RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts";
+import type { Unit } from "../../../graph/ranking/units.ts";
+import { BODY_WEIGHTS, inverseFrequency, softmax } from "../../../graph/ranking/weights.ts";
+import { hasWords, linesBetween } from "../excerpts.ts";
+
+/** A symbol with what is known of its file, whether or not the task ranks it. */
+export interface Examined {
+  unit: Pick<Unit, "name" | "startLine" | "endLine">;
+  file: Pick<RankedFile, "path" | "role" | "clues" | "evidence">;
+}
 
 const PIECE_LINES = 7;
 /** A longer comment is folded to its first lines. */
@@ -10,10 +18,8 @@ const KEPT_COMMENT_LINES = 2;
 
 const COMMENT = /^\s*(\/\/|\/\*|\*|#(?![[!]|include|define|if|endif)|--\s|<!--)/;
 
-export const hasWords = (text = ""): boolean => /[\p{L}\p{N}]/u.test(text);
-
 /** Its lines and those of its members, without the tails of long comments. */
-export function readableLines({ unit, file }: RankedSymbol, source: string[]): number[] {
+export function readableLines({ unit, file }: Examined, source: string[]): number[] {
   const lines = linesBetween(unit.startLine, Math.min(unit.endLine, source.length));
   if (file.role === "docs") return lines;
   const kept: number[] = [];
@@ -39,25 +45,29 @@ export function readableLines({ unit, file }: RankedSymbol, source: string[]): n
   return kept;
 }
 
-const pointingAt = ({ clues, evidence }: RankedSymbol["file"], line: number): number =>
+const pointingAt = ({ clues, evidence }: Examined["file"], line: number): number =>
   clues.some((clue) => clue.line === line) ? 1 : (evidence.quotesByLine.get(line) ?? 0);
 
-const isPointedAt = (file: RankedSymbol["file"], line: number): boolean => pointingAt(file, line) > 0.5;
+const isPointedAt = (file: Examined["file"], line: number): boolean => pointingAt(file, line) > 0.5;
+
+const termsOn = ({ file }: Examined, lines: number[]): Set<number> =>
+  new Set(lines.flatMap((line) => file.evidence.termsByLine.get(line) ?? []));
 
 /** In log-odds: how well the lines match the task's terms, its trace and its quoted messages. */
-function matchOf({ file }: RankedSymbol, lines: number[], { terms, scale }: TaskRanking): number {
-  const found = new Set(lines.flatMap((line) => file.evidence.termsByLine.get(line) ?? []));
-  const text = [...found].reduce((sum, index) => sum + (terms[index]?.body.worth ?? 0), 0) / scale;
-  return BODY_WEIGHTS.match * text + BODY_WEIGHTS.pointedAt * Math.max(...lines.map((line) => pointingAt(file, line)));
+function matchOf(symbol: Examined, lines: number[], worths: readonly number[]): number {
+  const text = [...termsOn(symbol, lines)].reduce((sum, index) => sum + (worths[index] ?? 0), 0);
+  const pointing = Math.max(...lines.map((line) => pointingAt(symbol.file, line)));
+  return BODY_WEIGHTS.match * text + BODY_WEIGHTS.pointedAt * pointing;
 }
 
 /** The line of a symbol that matches best, unless that is the line of its name. */
-export function matchingLine(symbol: RankedSymbol, ranking: TaskRanking): number | undefined {
+export function matchingLine(symbol: RankedSymbol, { terms, scale }: TaskRanking): number | undefined {
   const { unit, index, file } = symbol;
+  const worths = terms.map(({ body }) => body.worth / scale);
   const own = linesBetween(unit.firstLine, unit.endLine).filter((line) => file.evidence.owners[line] === index);
   let best = { line: 0, match: 0 };
   for (const line of own) {
-    const match = matchOf(symbol, [line], ranking);
+    const match = matchOf(symbol, [line], worths);
     if (match > best.match) best = { line, match };
   }
   return best.line || undefined;
@@ -79,13 +89,25 @@ export function piecesOf(lines: number[], source: string[]): number[][] {
   return [...pieces, piece].filter((some) => some.some((line) => hasWords(source[line - 1])));
 }
 
-/** Shares the symbol's chance among the lines of its pieces. */
-export function chancesOfLines(symbol: RankedSymbol, pieces: number[][], ranking: TaskRanking): [number, number][] {
-  const matches = pieces.map((lines) => matchOf(symbol, lines, ranking));
+/** For each piece, the chance that the task is about it, if it is about the symbol. */
+export function sharesOfPieces(symbol: Examined, pieces: number[][], { terms, scale }: TaskRanking): number[] {
+  // The words of the symbol's name and path lead to it, but to no place within it.
+  const spent = new Set(termsOf(`${symbol.file.path} ${symbol.unit.name}`));
+  const held = pieces.map((lines) => termsOn(symbol, lines));
+  const worths = terms.map(({ term, body }, index) => {
+    const rarity = inverseFrequency(pieces.length, held.filter((some) => some.has(index)).length);
+    return spent.has(term) ? 0 : (body.worth * Math.sqrt(rarity)) / scale;
+  });
+  const matches = pieces.map((lines) => matchOf(symbol, lines, worths));
   const near = (i: number): number => BODY_WEIGHTS.adjacent * (matches[i] ?? 0);
-  const shares = softmax(
+  return softmax(
     pieces.map((lines, i) => Math.log(lines.length) + Math.max(matches[i] ?? 0, near(i - 1), near(i + 1))),
   );
+}
+
+/** Shares the symbol's chance among the lines of its pieces. */
+export function chancesOfLines(symbol: RankedSymbol, pieces: number[][], ranking: TaskRanking): [number, number][] {
+  const shares = sharesOfPieces(symbol, pieces, ranking);
   return pieces.flatMap((lines, i) =>
     lines.map((line): [number, number] => [line, (symbol.chance * (shares[i] ?? 0)) / lines.length]),
   );
