@@ -21,6 +21,7 @@ export function settle(order) {
 ${steps("book", 60)}}
 
 export function explain(order) {
+${manual}  // Refunds are rounded.
 ${manual}  return order.reason;
 }
 
@@ -62,9 +63,9 @@ test("each numbered line of an excerpt is that line of the file", async () => {
 });
 
 test("the JSON has the whole source beside the excerpt, and a detail or a range is not cut", async () => {
-  const [{ source, code }] = project.json("node", "checkOut", "--task", DUTY).definitions;
+  const [{ source, excerpt }] = project.json("node", "checkOut", "--task", DUTY).definitions;
   expect(source.match(/prepare/g)).toHaveLength(200);
-  expect(code.map(({ text }) => text).join()).toContain("customsDuty");
+  expect(excerpt.map(({ text }) => text).join()).toContain("customsDuty");
   expect((await ask("checkOut", DUTY, { detail: "full" })).match(/prepare/g)).toHaveLength(200);
   expect((await ask("src/checkout.ts:2-201", DUTY)).match(/prepare/g)).toHaveLength(200);
 });
@@ -78,8 +79,10 @@ test("a function of middling length is whole, unless it shares the answer with o
   expect((await ask("settle checkOut guard Mailer.send", DUTY)).match(/book\(/g).length).toBeLessThan(60);
 });
 
-test("a long comment is folded", async () => {
+test("a long comment is folded, but for its lines that have the task's words", async () => {
+  expect(await ask("explain", "Why is a refund rounded?")).toContain("// Refunds are rounded.");
   const text = await ask("explain", DUTY);
+  expect(text).not.toContain("Refunds");
   expect(text.match(/Each line/g)).toHaveLength(2);
   expect(text).toContain("return order.reason");
 });
@@ -98,4 +101,55 @@ test("the task picks among namesakes, and the others are named", async () => {
   expect(text).not.toContain("tile.zoom");
   expect(text).toContain("Other definitions:\n  function render src/maps/pages.ts:1-4");
   expect(await ask("render", "Tidy up")).toMatch(/invoice.vat[\s\S]*tile.zoom/);
+});
+
+const repeated = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
+
+test.each([
+  [
+    "a.py",
+    `def wanted(db):\n    query = """\n        SELECT 1\n    """\n${repeated(40, (i) => `    db.run(query, "stage ${i} of all the stages")`)}`,
+  ],
+  ["a.ts", `export class wanted {\n${repeated(40, (i) => `  #field${i} = "stage ${i} of all the stages";`)}}\n`],
+  ["a.c", `void wanted(char **out) {\n${repeated(40, (i) => `  *out++ = "stage ${i} of all the stages";`)}}\n`],
+])("code that begins as a comment would is not folded, in %s", async (path, source) => {
+  await using one = new TestProject({ [path]: source });
+  expect(one.cli("node", "wanted", "--task", "Tidy up").match(/stage \d/g)).toHaveLength(40);
+});
+
+async function excerptOf(body, task, ...more) {
+  await using one = new TestProject({ "a.ts": `export function retryOrder(order) {\n${body}}\n` });
+  return one.cli("node", "retryOrder", ...more, "--task", task);
+}
+const amid = (line) => `${steps("prepare", 150)}${line}\n${steps("finish", 150)}`;
+
+test("a word of the function's own name still leads to its line", async () => {
+  expect(await excerptOf(amid("  self.retry = true;"), "retry should be false")).toContain("self.retry = true");
+});
+
+test("a long line is as whole as without a task", async () => {
+  expect(await excerptOf(amid(`  run("${"id int, ".repeat(50)}duty float");`), DUTY)).toContain("duty float");
+});
+
+test("a pattern's matches do not displace the task's part", async () => {
+  const body = `  audit(order);\n${amid("  order.duty = 1;")}`;
+  expect(await excerptOf(body, DUTY, "--containing", "audit")).toMatch(/audit\(order\)[\s\S]*order.duty = 1/);
+});
+
+test("an inner function that is named too is printed once", async () => {
+  const body = amid("  function levy() {\n    return order.duty;\n  }");
+  expect((await excerptOf(body, DUTY, "levy")).match(/order.duty/g)).toHaveLength(1);
+});
+
+test("a later branch comes with its condition, and a string's inside opens no block", async () => {
+  const inside = (name) => steps(name, 60, "    ");
+  const branch = `  if (order.isLocal) {\n${inside("skip")}  } else {\n    say(\`\nhello\n\`);\n${inside("weigh")}    order.duty = 1;\n${inside("seal")}  }`;
+  const text = await excerptOf(amid(branch), DUTY);
+  expect(text).toMatch(/if \(order.isLocal\)[\s\S]*} else {[\s\S]*order.duty/);
+  expect(text).not.toContain("hello");
+});
+
+test("matches that have no room for their surroundings are shown alone", async () => {
+  const body = repeated(16, (i) => `${steps("prepare", 30)}  order.duty = ${i};`);
+  expect((await excerptOf(body, DUTY)).match(/order.duty/g)).toHaveLength(16);
 });

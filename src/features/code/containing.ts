@@ -49,6 +49,8 @@ export interface ContainingOptions {
   detail?: Detail;
   /** Of the reader's task, by which the functions that match are put in order. */
   ranking?: TaskRanking;
+  /** The lines of a named symbol that the task is about, which are shown beside its matches. */
+  bestLinesOf?: (symbol: SymbolInfo) => number[];
 }
 
 interface Hit {
@@ -98,16 +100,15 @@ function worthOf(hit: Hit, finder: Finder, prior: number): number {
   return isContainer(kind) || startLine === endLine || endLine - startLine > MAX_VALUE_LINES ? 0 : worth / 4;
 }
 
-function linesToShow(hit: Hit, source: string[], room: number, mostWhole: number): number[] {
+function linesToShow(hit: Hit, source: string[], room: number, mostWhole: number, forTask: number[]): number[] {
   const { unit } = hit;
   const whole = linesBetween(unit.startLine, unit.endLine);
   if (costOf(whole, source) <= Math.min(room, mostWhole)) return whole;
   let lines: number[] = [];
-  for (const { line } of inCode(hit)) {
-    const around = linesBetween(
-      Math.max(unit.startLine, line - LINES_AROUND),
-      Math.min(unit.endLine, line + LINES_AROUND),
-    );
+  const parts = inCode(hit).map(({ line }) =>
+    linesBetween(Math.max(unit.startLine, line - LINES_AROUND), Math.min(unit.endLine, line + LINES_AROUND)),
+  );
+  for (const around of parts.toSpliced(1, 0, forTask)) {
     const more = closeGaps([...signatureLines(unit, source), ...lines, ...around]);
     if (costOf(more, source) > room) break;
     lines = more;
@@ -193,8 +194,9 @@ export async function symbolsContaining(workspace: Workspace, options: Containin
     .sort((a, b) => a.rank - b.rank || b.worth - a.worth);
 
   const inNamed = ranked.filter(isNamed);
-  // A broad pattern that a named symbol matches was meant to narrow that one.
-  const wanted = inNamed.length && !ranking && ranked.length > MAX_READ ? inNamed : ranked;
+  // A pattern that matches all over the project was only meant to narrow the named symbols.
+  const onlyNarrows = inNamed.length > 0 && !ranking && ranked.length > MAX_LISTED_WITH_SOURCE;
+  const wanted = onlyNarrows ? inNamed : ranked;
   // A task is seldom about a test, unless the reader looks there.
   const functions = wanted.filter(({ worth, rank }) => worth > 0 && (rank < 2 || !ranking || options.within));
   const isBroad = functions.length > MAX_READ;
@@ -212,7 +214,8 @@ export async function symbolsContaining(workspace: Workspace, options: Containin
     if (!node || !match) return [];
     const own = isNamed(hit) ? room : Math.min(room, roomForOthers);
     const source = read.has(hit) && own > 0 ? workspace.readSource(path).split("\n") : undefined;
-    const lines = source ? linesToShow(hit, source, own, mostWhole) : [];
+    const forTask = source && isNamed(hit) ? options.bestLinesOf?.(infoOf(node)) : undefined;
+    const lines = source ? linesToShow(hit, source, own, mostWhole, forTask ?? []) : [];
     const cost = costOf(lines, source ?? []);
     room -= cost;
     if (!isNamed(hit)) roomForOthers -= cost;

@@ -27,7 +27,7 @@ export interface NodeDetails extends SymbolInfo {
   members?: (SymbolInfo & { signature: string | null })[];
   source?: string;
   /** With a task: the parts of a long `source` that bear on it, which are all that the text shows. */
-  code?: Run[];
+  excerpt?: Run[];
   /** Where lines were asked for: those that `source` holds. */
   range?: [first: number, last: number];
   /** A namesake that is seldom the one meant. Unless a detail is asked for, the text only names it. */
@@ -48,12 +48,14 @@ export const SHORT_LINES = 150;
 const SHORT_TYPE_LINES = 100;
 /** A task cuts long functions down, so a few of one name can be read. */
 const MAX_FOCUSED = 3;
+/** A short overload often only calls the long one, which is then the one meant. */
+const OVERLOADS_AS_ONE = 3;
 const MAX_REFERENCES = 20;
 
 interface Wanted {
   node: GraphNode;
   range?: [number, number];
-  /** How many definitions share the room for source; overloads count as one. None is shown of one that is `aside`. */
+  /** How many definitions share the room for source. None is shown of one that is `aside`. */
   namesakes: number;
   aside?: true;
 }
@@ -74,7 +76,8 @@ function amongNamesakes(nodes: GraphNode[], isFavoured?: Guesses["isFavoured"]):
     if (passing.length) meant = passing;
   }
   const isMeant = new Set(meant);
-  const namesakes = new Set(meant.map(({ qualifiedName }) => qualifiedName)).size;
+  const functions = new Set(meant.map(({ qualifiedName }) => qualifiedName)).size;
+  const namesakes = Math.max(functions, Math.ceil(meant.length / OVERLOADS_AS_ONE));
   return [...isMeant.union(new Set(nodes))].map((node) => ({
     node,
     namesakes,

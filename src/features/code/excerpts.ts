@@ -3,6 +3,8 @@ import type { GraphNode } from "../../graph/index.ts";
 import { shorten, sourceLine } from "./symbols.ts";
 
 export const MAX_LINE_LENGTH = 240;
+/** In a symbol that the reader asked for. */
+export const MAX_NAMED_LINE_LENGTH = 2000;
 const MAX_SIGNATURE_LINES = 6;
 /** Shorter gaps between shown lines are closed. */
 export const MIN_GAP_LINES = 4;
@@ -32,25 +34,29 @@ export function signatureLines(unit: Pick<GraphNode, "name" | "startLine" | "end
   return lines.slice(0, (opening < 0 ? named : opening) + 1);
 }
 
-/** The lines from `top` on that open the blocks around these lines, as their indentation tells. */
+const LATER_BRANCH = /^\s*(}\s*)?(else|elif|elsif|except|catch|finally|rescue)\b/;
+
+/** The lines below `top` that open the blocks around these lines, as their indentation tells. */
 export function openersOf([first = 0]: number[], top: number, source: string[]): number[] {
   const depthOf = (line: number): number => (source[line - 1] ?? "").search(/\S/);
   const openers: number[] = [];
   for (let line = first - 1, depth = depthOf(first); line > top; line--) {
-    // A bracket alone ends a condition that began above it.
-    if (depthOf(line) >= depth || !hasWords(source[line - 1])) continue;
+    const text = source[line - 1] ?? "";
+    // What is no deeper than the top is a directive, a label or the inside of a string.
+    if (depthOf(line) >= depth || depthOf(line) <= depthOf(top) || !hasWords(text)) continue;
     openers.push(line);
-    depth = depthOf(line);
+    depth = depthOf(line) + Number(LATER_BRANCH.test(text));
   }
   return openers;
 }
 
-const numbered = (line: number, text: string, isFirst: boolean): string =>
-  sourceLine(line, shorten(text, MAX_LINE_LENGTH), isFirst);
-
 /** In characters, as printed. */
-export const costOf = (lines: number[], source: string[]): number =>
-  lines.reduce((sum, line, i) => sum + numbered(line, source[line - 1] ?? "", lines[i - 1] !== line - 1).length + 1, 0);
+export const costOf = (lines: number[], source: string[], width = MAX_LINE_LENGTH): number =>
+  lines.reduce(
+    (sum, line, i) =>
+      sum + sourceLine(line, shorten(source[line - 1] ?? "", width), lines[i - 1] !== line - 1).length + 1,
+    0,
+  );
 
 export function closeGaps(lines: number[]): number[] {
   const sorted = [...new Set(lines)].sort((a, b) => a - b);
@@ -70,10 +76,12 @@ export function runsOf(lines: number[], source: string[]): Run[] {
 }
 
 /** With a mark for what is left out between the runs, and after them up to `endLine`. */
-export function renderRuns(runs: readonly Run[], endLine: number): string[] {
+export function renderRuns(runs: readonly Run[], endLine: number, width = MAX_LINE_LENGTH): string[] {
   let next = 0;
   const lines = runs.flatMap(({ startLine, text }, i) => {
-    const run = text.split("\n").map((line, offset) => numbered(startLine + offset, line, offset === 0));
+    const run = text
+      .split("\n")
+      .map((line, offset) => sourceLine(startLine + offset, shorten(line, width), offset === 0));
     next = startLine + run.length;
     return i > 0 ? [GAP, ...run] : run;
   });

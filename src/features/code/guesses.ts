@@ -8,7 +8,7 @@ import { investigate } from "./context/investigate.ts";
 import { shorten } from "./symbols.ts";
 
 export { beyond } from "./context/beyond.ts";
-export { focused } from "./context/focus.ts";
+export { createFocus } from "./context/focus.ts";
 
 export interface Guesses {
   /** What to read for each guess. */

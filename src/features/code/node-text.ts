@@ -6,7 +6,7 @@ import { renderContaining } from "./containing-text.ts";
 import type { Beyond } from "./context/beyond.ts";
 import { renderBeyond } from "./context/text.ts";
 import { type NodeDetails, SHORT_LINES } from "./definitions.ts";
-import { renderRuns } from "./excerpts.ts";
+import { MAX_NAMED_LINE_LENGTH, renderRuns } from "./excerpts.ts";
 import {
   type Definitions,
   type Detail,
@@ -33,7 +33,7 @@ export const spanOf = (one: NodeDetails): Span =>
   one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one;
 
 function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): string {
-  const { signature, docstring, members = [], source, code, range, filePath } = node;
+  const { signature, docstring, members = [], source, excerpt, range, filePath } = node;
   const { startLine, endLine } = spanOf(node);
   const head = [range && endLine > node.endLine ? `${filePath}:${rangeOf(...range)}` : titleOf(node)];
   for (const { role, name, symbol } of node.wayIn ?? [])
@@ -44,9 +44,11 @@ function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): 
     const isWhole = isDetailAsked || source === undefined;
     head.push(isWhole ? clip(docstring, Math.floor(budget / 3), "The file has the rest.") : firstSentence(docstring));
   }
-  if (code) return fitLines([...head, ...renderRuns(code, endLine)], budget, () => "…");
+  if (excerpt) return fitLines([...head, ...renderRuns(excerpt, endLine, MAX_NAMED_LINE_LENGTH)], budget, () => "…");
   if (source !== undefined) {
-    const numbered = source.split("\n").map((line, i) => sourceLine(startLine + i, shorten(line, 2000), i === 0));
+    const numbered = source
+      .split("\n")
+      .map((line, i) => sourceLine(startLine + i, shorten(line, MAX_NAMED_LINE_LENGTH), i === 0));
     const rest = (cut: number): string =>
       `(cut: read lines ${rangeOf(Math.max(startLine, endLine - cut + 1), endLine)} of ${filePath}, or ask for a member)`;
     const isLong = !isDetailAsked && !range && numbered.length > SHORT_LINES;
@@ -69,7 +71,7 @@ const isPrintedIn = (definitions: NodeDetails[], inner: Span): boolean =>
     const outer = spanOf(one);
     return (
       one.source !== undefined &&
-      !one.code &&
+      !one.excerpt &&
       outer.endLine - outer.startLine < SHORT_LINES &&
       encloses(outer, inner.filePath, inner)
     );

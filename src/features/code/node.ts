@@ -40,15 +40,13 @@ export default defineTool({
     notFound.push(...missed);
     if (!pattern && !task && found.definitions.length === 0) throw new UserError(notFound.join("\n"));
     const named = found.definitions.filter(({ range, aside }) => !range && !aside);
+    const focus = ranking && !detail ? guessing?.createFocus(workspace, ranking) : undefined;
     const containing = pattern
-      ? await symbolsContaining(workspace, { pattern, within, named, detail, ranking })
+      ? await symbolsContaining(workspace, { pattern, within, named, detail, ranking, bestLinesOf: focus?.bestLinesOf })
       : undefined;
     const hasMissed = notFound.length > 0 || containing?.total === 0;
     const read = placesRead(found.definitions, containing, detail ?? "full");
-    const definitions =
-      ranking && guessing && !detail
-        ? guessing.focused(workspace, ranking, found.definitions, read)
-        : found.definitions;
+    const definitions = focus?.withExcerpts(found.definitions, read) ?? found.definitions;
     const forTask = ranking && guessing?.beyond(workspace, ranking, read, { hasMissed, detail });
     return {
       ...found,

@@ -132,6 +132,8 @@ export const BODY_WEIGHTS = {
   /** Log-odds for the terms in a piece, and for a line that a trace or a quoted message points at. */
   match: 2,
   pointedAt: 5,
+  /** What a term counts there if the symbol's name or path has it. */
+  spent: 0.3,
   /** The part of those that passes to the pieces before and after, which are needed to understand it. */
   adjacent: 0.25,
   /** A function of up to this length is shown whole; a longer one by its signature and its best windows. */
@@ -151,10 +153,11 @@ export const BODY_WEIGHTS = {
     afterMiss: { least: 0.2, lead: 1, characters: 2400 },
   },
   /**
-   * A function that the reader named is cut later, as asking for the rest would cost a call: above `whole`, and only
-   * to save `worthCutting`. Then `least` is shown, and up to `most` of the lines with `lift` times the usual chance.
+   * Asking for the rest of a function that they named costs the reader a call, so it is cut only above `whole`, and
+   * only to save `worthCutting`. Then `least` is shown, and up to `most` of the lines with `lift` times the usual
+   * chance. Of pieces with `strong` times that, the matching lines follow up to `utmost`.
    */
-  focus: { whole: 3600, worthCutting: 1000, least: 1800, most: 4000, lift: 0.6 },
+  focus: { whole: 3600, worthCutting: 1000, least: 1800, most: 4000, lift: 0.6, strong: 1.1, utmost: 5000 },
   /** The most bodies. */
   most: 6,
 };

@@ -21,13 +21,13 @@ function memberLabel({ home, name, path }: Entity, ownHomes: Set<string | undefi
   return ownHomes.has(home) ? `another ${home}.${name} in ${baseName(path)}` : `${home}.${name}`;
 }
 
-type Label = Pick<NamesakeGroup, "kind" | "label">;
+type Group = Pick<NamesakeGroup, "kind" | "label">;
 
-function labelOf(
+function groupOf(
   { name, senses, bindings }: BoundOccurrence,
   isStatic: boolean,
   ownHomes: Set<string | undefined>,
-): Label {
+): Group {
   const entities = bindings.flatMap((binding) => binding.entities);
   const member = entities.find(({ owner }) => owner !== undefined);
   const key = senses.find((sense) => sense.is === "key");
@@ -43,7 +43,7 @@ function labelOf(
     : { kind: "outside", label: isStatic ? "libraries" : "libraries or plain objects" };
 }
 
-function filesUsing({ kind }: Label, occurrences: BoundOccurrence[], withUses: Set<string>): string[] {
+function filesUsing({ kind }: Group, occurrences: BoundOccurrence[], withUses: Set<string>): string[] {
   if (kind === "local" || kind === "syntax") return [];
   const uses = occurrences.filter(
     ({ path, bindings }) => withUses.has(path) && bindings.every(({ role }) => role !== "declaration"),
@@ -57,12 +57,12 @@ export function namesakesIn({ references, elsewhere }: Account, subjects: Subjec
   const ownHomes = new Set(subjects.flatMap(({ entities }) => entities.map(({ home }) => home)));
   const uses = references.filter(({ certainty, role }) => certainty === "sure" && role !== "declaration");
   const withUses = new Set(uses.map(({ occurrence }) => occurrence.path));
-  const groups = new Map<string, Label & { members: BoundOccurrence[] }>();
+  const groups = new Map<string, Group & { members: BoundOccurrence[] }>();
   for (const occurrence of elsewhere) {
-    const label = labelOf(occurrence, isStatic, ownHomes);
-    groups.getOrInsert(label.label, { ...label, members: [] }).members.push(occurrence);
+    const group = groupOf(occurrence, isStatic, ownHomes);
+    groups.getOrInsert(group.label, { ...group, members: [] }).members.push(occurrence);
   }
   return [...groups.values()]
-    .map(({ members, ...label }) => ({ ...label, count: members.length, files: filesUsing(label, members, withUses) }))
+    .map(({ members, ...group }) => ({ ...group, count: members.length, files: filesUsing(group, members, withUses) }))
     .sort((a, b) => b.count - a.count);
 }

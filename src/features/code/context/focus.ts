@@ -7,64 +7,117 @@ import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
 import { encloses } from "../containing.ts";
 import type { NodeDetails } from "../definitions.ts";
-import { closeGaps, costOf, linesBetween, openersOf, runsOf, signatureLines } from "../excerpts.ts";
+import {
+  closeGaps,
+  costOf,
+  linesBetween,
+  MAX_NAMED_LINE_LENGTH,
+  openersOf,
+  runsOf,
+  signatureLines,
+} from "../excerpts.ts";
 import type { Span } from "../symbols.ts";
-import { type Examined, piecesOf, readableLines, sharesOfPieces } from "./lines.ts";
+import { type Examined, piecesOf, readableLines, sharesOfPieces, tellingLines } from "./lines.ts";
 
-/** Functions of this many lines share an answer's room, though each gets at least half of it. */
-const SHARING_LINES = 20;
-const MOST_SHARING = 4;
+/** The room for each shrinks with the root of their number, counting those of this many lines, and at most so many. */
+const SHARING = { fromLines: 20, most: 4 };
 
-interface FocusOptions {
-  ranking: TaskRanking;
-  /** Of the usual room. */
-  scale: number;
-  /** Functions of the same name within it, as the one that a middleware's factory returns. They were asked for too. */
-  inner: Span[];
+interface Offer {
+  lines: number[];
+  /** How much likelier its lines are to be the place than the symbol's others. */
+  odds: number;
 }
 
+type Named = Span & { name: string };
+
+const within = (spans: readonly Span[], line: number): boolean =>
+  spans.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
+
 /** Where the task singles out no part, the excerpt grows, as a second call for the rest would cost more. */
-function likeliestLines(symbol: Examined, source: string[], { ranking, scale, inner }: FocusOptions): number[] {
-  const { whole, least, most, lift } = BODY_WEIGHTS.focus;
-  const all = readableLines(symbol, source);
-  if (costOf(all, source) <= scale * whole) return all;
-  const pieces = piecesOf(all, source);
-  const lineCount = pieces.flat().length;
-  const shares = sharesOfPieces(symbol, pieces, ranking);
-  const isInner = (line: number): boolean =>
-    inner.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
-  const offers = pieces
-    .map((lines, i) => ({ lines, odds: ((shares[i] ?? 0) * lineCount) / lines.length + Number(lines.some(isInner)) }))
-    .sort((a, b) => b.odds - a.odds);
-  let shown = signatureLines(symbol.unit, source);
-  for (const [i, { lines, odds }] of offers.entries()) {
-    const more = closeGaps([...shown, ...openersOf(lines, symbol.unit.startLine, source), ...lines]);
-    if (i > 0 && costOf(more, source) > scale * (odds < lift ? least : most)) break;
-    shown = more;
+function likeliestLines(
+  { unit }: Examined,
+  offers: Offer[],
+  telling: Set<number>,
+  source: string[],
+  scale: number,
+): number[] {
+  const { least, most, lift, strong, utmost } = BODY_WEIGHTS.focus;
+  let shown = signatureLines(unit, source);
+  const tryToAdd = (lines: number[], room: number): boolean => {
+    const more = closeGaps([...shown, ...lines]);
+    const fits = costOf(more, source, MAX_NAMED_LINE_LENGTH) <= scale * room;
+    if (fits) shown = more;
+    return fits;
+  };
+  let taken = 0;
+  for (const { lines, odds } of offers) {
+    const room = taken === 0 ? Infinity : odds < lift ? least : most;
+    if (!tryToAdd([...openersOf(lines, unit.startLine, source), ...lines], room)) break;
+    taken++;
+  }
+  for (const { lines, odds } of offers.slice(taken)) {
+    const matching = lines.filter((line) => telling.has(line));
+    if (odds < strong || !tryToAdd(matching, utmost)) break;
   }
   return shown;
 }
 
-/** Gives `code` to each definition that is not worth reading whole. `read` is all the source that the answer prints. */
-export function focused(
-  workspace: Workspace,
-  ranking: TaskRanking,
-  definitions: NodeDetails[],
-  read: readonly Span[],
-): NodeDetails[] {
+export function createFocus(workspace: Workspace, ranking: TaskRanking) {
   const examine = createExaminer(workspace.db, ranking.terms, ranking.task.quotes);
-  const sharing = read.filter(({ startLine, endLine }) => endLine - startLine >= SHARING_LINES).length;
-  const scale = 1 / Math.sqrt(Math.min(Math.max(1, sharing), MOST_SHARING));
-  return definitions.map((unit) => {
-    const { filePath: path, startLine, endLine } = unit;
-    const fileId = fileIdByPath(workspace.db, path);
-    if (unit.source === undefined || unit.range || fileId === undefined) return unit;
+
+  /** Its pieces, the likeliest first. Those of `favoured` count as if the task had led there. */
+  function weigh(unit: Named, favoured: Span[] = []) {
+    const { filePath: path } = unit;
+    const fileId = fileIdByPath(workspace.db, path) ?? 0;
     const ranked = ranking.files.find((one) => one.fileId === fileId);
-    const file = ranked ?? { path, role: roleOf(path), clues: [], evidence: examine(fileId) };
+    const symbol = { unit, file: ranked ?? { path, role: roleOf(path), clues: [], evidence: examine(fileId) } };
     const source = workspace.readSource(path).split("\n");
-    const inner = definitions.filter((other) => other.aside && encloses(unit, other.filePath, other));
-    const lines = likeliestLines({ unit, file }, source, { ranking, scale, inner });
-    const saved = costOf(linesBetween(startLine, endLine), source) - costOf(lines, source);
-    return saved < scale * BODY_WEIGHTS.focus.worthCutting ? unit : { ...unit, code: runsOf(lines, source) };
-  });
+    const telling = new Set(tellingLines(symbol, ranking));
+    const readable = readableLines(symbol, source, telling);
+    const pieces = piecesOf(readable, source);
+    const lineCount = pieces.flat().length;
+    const offers = sharesOfPieces(symbol, pieces, ranking).map((share, i): Offer => {
+      const lines = pieces[i] ?? [];
+      return { lines, odds: (share * lineCount) / lines.length + Number(lines.some((line) => within(favoured, line))) };
+    });
+    return { symbol, source, telling, readable, offers: offers.sort((a, b) => b.odds - a.odds) };
+  }
+
+  return {
+    /** The one piece of a symbol that the task singles out, if it does. */
+    bestLinesOf(unit: Named): number[] {
+      const [best] = weigh(unit).offers;
+      return best && best.odds >= BODY_WEIGHTS.focus.strong ? best.lines : [];
+    },
+
+    /** Gives an excerpt to each definition that is not worth reading whole. `read` is all that the answer prints. */
+    withExcerpts(definitions: NodeDetails[], read: readonly Span[]): NodeDetails[] {
+      const { whole, worthCutting } = BODY_WEIGHTS.focus;
+      const sharing = read.filter(({ startLine, endLine }) => endLine - startLine >= SHARING.fromLines).length;
+      const scale = 1 / Math.sqrt(Math.min(Math.max(1, sharing), SHARING.most));
+      return definitions.map((unit) => {
+        if (unit.source === undefined || unit.range || unit.source.length < scale * worthCutting) return unit;
+        const inner = definitions.filter(
+          (other) => other !== unit && !other.range && encloses(unit, other.filePath, other),
+        );
+        // A namesake within it, as the function that a middleware's factory returns, was asked for too.
+        const { symbol, source, telling, readable, offers } = weigh(
+          unit,
+          inner.filter(({ aside }) => aside),
+        );
+        const cost = (lines: number[]): number => costOf(lines, source, MAX_NAMED_LINE_LENGTH);
+        const lines =
+          cost(readable) <= scale * whole ? readable : likeliestLines(symbol, offers, telling, source, scale);
+        if (cost(linesBetween(unit.startLine, unit.endLine)) - cost(lines) < scale * worthCutting) return unit;
+        const printedApart = inner.filter((other) => other.source !== undefined && other.startLine > unit.startLine);
+        return {
+          ...unit,
+          excerpt: runsOf(
+            lines.filter((line) => !within(printedApart, line)),
+            source,
+          ),
+        };
+      });
+    },
+  };
 }

@@ -16,30 +16,50 @@ const PIECE_LINES = 7;
 const LONG_COMMENT_LINES = 7;
 const KEPT_COMMENT_LINES = 2;
 
-const COMMENT = /^\s*(\/\/|\/\*|\*|#(?![[!]|include|define|if|endif)|--\s|<!--)/;
+/** `#name` is a private field or a directive. */
+const LINE_COMMENT = /^\s*(\/\/|#(?![\w[!{])|--\s|<!--)/;
 
-/** Its lines and those of its members, without the tails of long comments. */
-export function readableLines({ unit, file }: Examined, source: string[]): number[] {
+/** Those of the lines that are comment or docstring. In doubt a line is code, which is never folded. */
+function commentsAmong(lines: number[], source: string[]): Set<number> {
+  const comments = new Set<number>();
+  let within: "block" | "docstring" | "string" | undefined;
+  for (const line of lines) {
+    const text = source[line - 1] ?? "";
+    const togglesString = text.split('"""').length % 2 === 0;
+    const before = within;
+    if (!before && /^\s*\/\*/.test(text)) within = "block";
+    else if (!before && togglesString)
+      within = /^\s*r?"""/.test(text) && /(^|:)\s*$/.test(source[line - 2] ?? "") ? "docstring" : "string";
+    if (within ? within !== "string" : LINE_COMMENT.test(text)) comments.add(line);
+    if (within === "block" ? text.includes("*/") : before && togglesString) within = undefined;
+  }
+  return comments;
+}
+
+/** Its lines and those of its members. Of a long comment, only the first lines and those that are `wanted`. */
+export function readableLines(
+  { unit, file }: Examined,
+  source: string[],
+  wanted: ReadonlySet<number> = new Set(),
+): number[] {
   const lines = linesBetween(unit.startLine, Math.min(unit.endLine, source.length));
   if (file.role === "docs") return lines;
+  const comments = commentsAmong(lines, source);
   const kept: number[] = [];
   let comment: number[] = [];
-  let inDocstring = false;
   const endComment = (): void => {
     const isShort = comment.length < LONG_COMMENT_LINES;
-    kept.push(...comment.filter((line, i) => isShort || i < KEPT_COMMENT_LINES || isPointedAt(file, line)));
+    kept.push(
+      ...comment.filter((line, i) => isShort || i < KEPT_COMMENT_LINES || wanted.has(line) || isPointedAt(file, line)),
+    );
     comment = [];
   };
   for (const line of lines) {
-    const text = source[line - 1] ?? "";
-    const quotes = text.split('"""').length - 1;
-    const opens: boolean = !inDocstring && /^\s*r?"""/.test(text);
-    if (inDocstring || opens || COMMENT.test(text)) comment.push(line);
+    if (comments.has(line)) comment.push(line);
     else {
       endComment();
       kept.push(line);
     }
-    inDocstring = opens ? quotes === 1 : inDocstring && quotes === 0;
   }
   endComment();
   return kept;
@@ -89,14 +109,25 @@ export function piecesOf(lines: number[], source: string[]): number[][] {
   return [...pieces, piece].filter((some) => some.some((line) => hasWords(source[line - 1])));
 }
 
+/** The words of a symbol's name and path lead to it, but seldom to a place within it. */
+const spentOn = ({ file, unit }: Examined): Set<string> => new Set(termsOf(`${file.path} ${unit.name}`));
+
+/** Its lines that hold one of the task's words, other than those that any task has or that led to the symbol. */
+export function tellingLines(symbol: Examined, { terms }: TaskRanking): number[] {
+  const spent = spentOn(symbol);
+  const isTelling = terms.map(({ term, kind }) => kind !== "generic" && kind !== "filler" && !spent.has(term));
+  return linesBetween(symbol.unit.startLine, symbol.unit.endLine).filter((line) =>
+    symbol.file.evidence.termsByLine.get(line)?.some((index) => isTelling[index]),
+  );
+}
+
 /** For each piece, the chance that the task is about it, if it is about the symbol. */
 export function sharesOfPieces(symbol: Examined, pieces: number[][], { terms, scale }: TaskRanking): number[] {
-  // The words of the symbol's name and path lead to it, but to no place within it.
-  const spent = new Set(termsOf(`${symbol.file.path} ${symbol.unit.name}`));
+  const spent = spentOn(symbol);
   const held = pieces.map((lines) => termsOn(symbol, lines));
   const worths = terms.map(({ term, body }, index) => {
     const rarity = inverseFrequency(pieces.length, held.filter((some) => some.has(index)).length);
-    return spent.has(term) ? 0 : (body.worth * Math.sqrt(rarity)) / scale;
+    return ((spent.has(term) ? BODY_WEIGHTS.spent : 1) * body.worth * Math.sqrt(rarity)) / scale;
   });
   const matches = pieces.map((lines) => matchOf(symbol, lines, worths));
   const near = (i: number): number => BODY_WEIGHTS.adjacent * (matches[i] ?? 0);
