@@ -153,3 +153,19 @@ test("matches that have no room for their surroundings are shown alone", async (
   const body = repeated(16, (i) => `${steps("prepare", 30)}  order.duty = ${i};`);
   expect((await excerptOf(body, DUTY)).match(/order.duty/g)).toHaveLength(16);
 });
+
+test("a small hole between two parts is filled", async () => {
+  const body = amid(`  order.duty = 1;\n\n${steps("between", 11)}\n  order.customs = 2;`);
+  expect((await excerptOf(body, DUTY)).match(/between/g)).toHaveLength(11);
+});
+
+test("in a file that is too long to read, the task finds the function", async () => {
+  const levy = (name) =>
+    `export function ${name}(order) {\n  const duty = order.value;\n  order.${name}Paid = true;\n  return duty;\n}\n`;
+  await using two = new TestProject({
+    "customs/duty.ts": levy("customsDuty"),
+    "cart.ts": `${repeated(60, (i) => `export function step${i}() {\n  return ${i};\n}`)}${levy("close")}`,
+  });
+  expect(two.cli("node", "--task", DUTY)).not.toContain("closePaid");
+  expect(two.cli("node", "cart.ts", "--task", DUTY)).toMatch(/members: step0 1, step1 4, [\s\S]*closePaid/);
+});

@@ -37,9 +37,9 @@ export const INSTRUCTIONS = `## Finding code with kirograph
 kirograph keeps an always current map of this project. Each command has an MCP twin, such as \`kirograph_context\`. Code that it prints is verbatim, so do not read it again.
 
 - To find and read code, guess: \`kirograph node Cart.total Tax.add src/tax.ts:10-40 --task 'the task in words'\`. Name the functions or types that you think likeliest, however unsure you are, each with its outer class or its file. Always give \`--task\`: it finds the function that you meant if a name is wrong, and cuts a long one to the parts that bear on the task.
-- A further name costs far less than a further call. So before you ask, think what you would read next if your guess were wrong or not written yet, and name that too: old functions that surely exist, or a whole class.
 - Add \`--containing 'REGEX'\` wherever you would grep code, and whenever the change might lie outside the functions that you name. It prints the functions that match, which saves the read afterwards. A pattern may span lines, but has no backreferences.
-- One such call has searched every indexed file, so do not grep to confirm it. Ask again only for code that you need and have not seen.
+- Never search without a name. A further name costs far less than a further call, so name in the same call what you would read next if the search found nothing, or your guess were not written yet: old functions that surely exist.
+- One such call has searched every indexed file, so do not grep to confirm it. A vague task, or one about code that may not exist yet, seldom gets clearer by searching again. Ask again only for a function that you need and have not seen.
 - For a long bug report, a stack trace or a question on how the project works: \`kirograph context "the text"\`.
 - Before a rename or a change: \`kirograph references NAME\`, or \`kirograph references PATH:LINE --name NAME\`. It accounts for every occurrence and leaves out namesakes, so grep would find no more. \`kirograph_callers\` and \`kirograph_impact\` say what else a change reaches.
 - Use grep for docs, config and logs.

@@ -43,7 +43,7 @@ function wayInOf({ db }: Workspace, route: GraphNode): NodeDetails["wayIn"] {
 }
 
 export const RANGE = /^(.+?):(\d+)-(\d+)$/;
-/** Source is shown unasked up to this many lines, which namesakes share. A type gets an outline sooner. */
+/** Source is shown unasked up to this many lines, which namesakes share. Without a task, a type gets an outline sooner. */
 export const SHORT_LINES = 150;
 const SHORT_TYPE_LINES = 100;
 /** A task cuts long functions down, so a few of one name can be read. */
@@ -106,9 +106,13 @@ export function referencesIn(db: Database, text: string): string[] {
   return [...new Set(parts)];
 }
 
+/** With a task, whether it is a type or a file of which even an excerpt would say too little. */
+export const isOutlined = ({ kind, startLine, endLine }: GraphNode): boolean =>
+  isContainer(kind) && endLine - startLine >= SHORT_LINES;
+
 function detailFor({ node, range, namesakes, aside }: Wanted, hasTask: boolean): Detail {
   if (aside) return "signatures";
-  const most = isContainer(node.kind) ? SHORT_TYPE_LINES : SHORT_LINES;
+  const most = isContainer(node.kind) && !hasTask ? SHORT_TYPE_LINES : SHORT_LINES;
   const hasNoOutline =
     namesakes <= (hasTask ? MAX_FOCUSED : 1) && (isCallable(node.kind) || node.kind === "type_alias");
   return range || hasNoOutline || node.endLine - node.startLine < most / namesakes ? "full" : "signatures";

@@ -5,6 +5,7 @@ import { findSymbols, type GraphNode, nodesNamed, suggestSymbols } from "../../g
 import { chancesOfFiles, type TaskRanking } from "../../graph/ranking/index.ts";
 import type { ToolContext } from "../../tool/index.ts";
 import { investigate } from "./context/investigate.ts";
+import { isOutlined } from "./definitions.ts";
 import { shorten } from "./symbols.ts";
 
 export { beyond } from "./context/beyond.ts";
@@ -54,8 +55,10 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
     } else meant.set(guess, named);
   }
   // A wrong name still tells of the task, by its words and its owner. It joins the title, where names count most.
+  // So does a file or a type that is too long to read, in which the task should find the function.
+  const outlined = names.filter((guess) => meant.get(guess)?.some(isOutlined));
   const [title, ...rest] = task.trim().split("\n");
-  const { ranking } = await investigate(context, [[title, ...missed].join(" "), ...rest].join("\n"));
+  const { ranking } = await investigate(context, [[title, ...missed, ...outlined].join(" "), ...rest].join("\n"));
   // That a name was not found is said already, and a file may well have it as a part of a longer one.
   const absent = ranking.absent.filter((word) => task.includes(word));
   const notFound = missed.map((guess) => {

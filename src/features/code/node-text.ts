@@ -4,7 +4,7 @@ import { clip, fitLines } from "../../tool/index.ts";
 import { type Containing, encloses } from "./containing.ts";
 import { renderContaining } from "./containing-text.ts";
 import type { Beyond } from "./context/beyond.ts";
-import { renderBeyond } from "./context/text.ts";
+import { membersLine, renderBeyond } from "./context/text.ts";
 import { type NodeDetails, SHORT_LINES } from "./definitions.ts";
 import { MAX_NAMED_LINE_LENGTH, renderRuns } from "./excerpts.ts";
 import {
@@ -26,13 +26,20 @@ interface NodeAnswer extends Definitions<NodeDetails> {
   forTask?: Beyond;
 }
 
+interface Asked {
+  detail?: Detail;
+  within?: string;
+  task?: string;
+}
+
 /** Of a function that is not short, this many characters. */
 const START_OF_LONG = 4000;
 
 export const spanOf = (one: NodeDetails): Span =>
   one.range ? { ...one, startLine: one.range[0], endLine: one.range[1] } : one;
 
-function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): string {
+function renderNode(node: NodeDetails, budget: number, { detail, task }: Asked): string {
+  const isDetailAsked = detail !== undefined;
   const { signature, docstring, members = [], source, excerpt, range, filePath } = node;
   const { startLine, endLine } = spanOf(node);
   const head = [range && endLine > node.endLine ? `${filePath}:${rangeOf(...range)}` : titleOf(node)];
@@ -54,6 +61,8 @@ function renderNode(node: NodeDetails, budget: number, isDetailAsked: boolean): 
     const isLong = !isDetailAsked && !range && numbered.length > SHORT_LINES;
     return fitLines([...head, ...numbered], isLong ? Math.min(budget, START_OF_LONG) : budget, rest);
   }
+  // The task's function follows, so the outline is only for turning elsewhere.
+  if (task && !isDetailAsked) return fitLines([...head, ...membersLine(node)], budget, () => "…");
   const outline = members.map((member) => {
     const text = member.signature && !member.isTest ? shorten(oneLine(member.signature), 200) : labelOf(member);
     return `  ${member.filePath === filePath ? "" : `${member.filePath}:`}${rangeOf(member.startLine, member.endLine)}\t${text}`;
@@ -89,7 +98,7 @@ function withoutRepeats(definitions: NodeDetails[]): NodeDetails[] {
 
 export function renderNodeAnswer(
   { notFound, definitions, others, containing, forTask }: NodeAnswer,
-  args: { detail?: Detail; within?: string },
+  args: Asked,
   budget: number,
 ): string {
   const isDetailAsked = args.detail !== undefined;
@@ -109,7 +118,7 @@ export function renderNodeAnswer(
   const text = renderDefinitions(
     { definitions: shown, others: { total: others.total + unread.length, items: [...unread, ...others.items] } },
     budget - tail.length - 2,
-    (node, room) => renderNode(node, room, isDetailAsked),
+    (node, room) => renderNode(node, room, args),
     notFound === undefined && shown.length > 1,
   );
   // "Other definitions" needs something above it.

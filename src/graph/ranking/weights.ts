@@ -155,9 +155,18 @@ export const BODY_WEIGHTS = {
   /**
    * Asking for the rest of a function that they named costs the reader a call, so it is cut only above `whole`, and
    * only to save `worthCutting`. Then `least` is shown, and up to `most` of the lines with `lift` times the usual
-   * chance. Of pieces with `strong` times that, the matching lines follow up to `utmost`.
+   * chance. Of pieces with `strong` times that, the matching lines follow, and then small holes, up to `utmost`.
    */
-  focus: { whole: 3600, worthCutting: 1000, least: 1800, most: 4000, lift: 0.6, strong: 1.1, utmost: 5000 },
+  focus: {
+    whole: 3600,
+    worthCutting: 1000,
+    least: 1800,
+    most: 4000,
+    lift: 0.6,
+    strong: 1.1,
+    utmost: 5000,
+    smallHole: 600,
+  },
   /** The most bodies. */
   most: 6,
 };

@@ -41,7 +41,7 @@ function likeliestLines(
   source: string[],
   scale: number,
 ): number[] {
-  const { least, most, lift, strong, utmost } = BODY_WEIGHTS.focus;
+  const { least, most, lift, strong, utmost, smallHole } = BODY_WEIGHTS.focus;
   let shown = signatureLines(unit, source);
   const tryToAdd = (lines: number[], room: number): boolean => {
     const more = closeGaps([...shown, ...lines]);
@@ -59,6 +59,9 @@ function likeliestLines(
     const matching = lines.filter((line) => telling.has(line));
     if (odds < strong || !tryToAdd(matching, utmost)) break;
   }
+  // A reader who meets a small hole asks for it.
+  const holes = shown.map((line, i) => linesBetween(line + 1, (shown[i + 1] ?? unit.endLine + 1) - 1));
+  for (const hole of holes) if (hole.length && costOf(hole, source) < smallHole) tryToAdd(hole, utmost);
   return shown;
 }
 

@@ -7,7 +7,7 @@ import type { Beyond } from "./beyond.ts";
 
 const MAX_CALLERS = 3;
 
-function membersLine({ members = [], filePath: home }: EntryPoint): string[] {
+export function membersLine({ members = [], filePath: home }: Pick<EntryPoint, "members" | "filePath">): string[] {
   const places = members.map(
     ({ name, filePath, startLine }) => `${name} ${filePath === home ? "" : `${filePath}:`}${startLine}`,
   );
