@@ -144,3 +144,8 @@ test("matches in a named test are not said to be product code, nor to be the onl
   });
   expect(await two.ask("node", { symbol: "check", containing: "return" })).toContain("and the named symbols' files");
 });
+
+test("three functions that were found get no rival", async () => {
+  expect(await ask({ symbol: "weighParcel assertDeliverable" })).toContain("## src/coupons.ts");
+  expect(await ask({ symbol: "weighParcel assertDeliverable step1" })).not.toContain("##");
+});

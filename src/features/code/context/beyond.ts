@@ -15,6 +15,8 @@ export interface Beyond extends Findings {
 }
 
 const MAX_NODES = 10;
+/** A reader with more symbols than this before them takes one of those, and seldom a rival. */
+const MAX_READ_BESIDE_RIVAL = 2;
 const MAX_STAND_INS = 2;
 const STAND_IN_CHARACTERS = 4400;
 
@@ -41,7 +43,8 @@ export function beyond(
   );
   const { least, lead, characters } = BODY_WEIGHTS.rival[hasMissed ? "afterMiss" : "afterHits"];
   const floor = Math.max(least, lead * (seen[0]?.chance ?? 0));
-  const isRival = ({ chance, unit }: RankedSymbol): boolean => !isWeak && chance >= floor && isCallable(unit.kind);
+  const hasRoom = !isWeak && read.length <= MAX_READ_BESIDE_RIVAL;
+  const isRival = ({ chance, unit }: RankedSymbol): boolean => hasRoom && chance >= floor && isCallable(unit.kind);
   const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : unseen.slice(0, 1).filter(isRival);
   const { match, absentWords, files, otherFiles } = answerOf(
     workspace,
