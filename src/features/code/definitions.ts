@@ -61,20 +61,20 @@ interface Wanted {
 }
 
 /** A namesake within another, in a test, without behaviour or far from the task is seldom the one meant. */
-function amongNamesakes(nodes: GraphNode[], isFavoured?: Guesses["isFavoured"]): Wanted[] {
+function amongNamesakes(nodes: GraphNode[], likeliest?: Guesses["likeliest"]): Wanted[] {
   const surrounds = (outer: GraphNode, inner: GraphNode): boolean =>
     outer !== inner && outer.path === inner.path && outer.startLine < inner.startLine && inner.endLine <= outer.endLine;
   const tests: ((node: GraphNode, others: GraphNode[]) => boolean)[] = [
     (node) => roleOf(node.path) === "product",
     (node) => isCallable(node.kind) || isContainer(node.kind),
     (node, others) => !others.slice(0, MAX_ANSWERED).some((outer) => surrounds(outer, node)),
-    (node, others) => isFavoured?.(node, others) ?? true,
   ];
   let meant = nodes;
   for (const test of tests) {
     const passing = meant.filter((node) => test(node, meant));
     if (passing.length) meant = passing;
   }
+  meant = likeliest?.(meant) ?? meant;
   const isMeant = new Set(meant);
   const functions = new Set(meant.map(({ qualifiedName }) => qualifiedName)).size;
   const namesakes = Math.max(functions, Math.ceil(meant.length / OVERLOADS_AS_ONE));
@@ -107,7 +107,7 @@ export function referencesIn(db: Database, text: string): string[] {
 }
 
 /** With a task, whether it is a type or a file of which even an excerpt would say too little. */
-export const isOutlined = ({ kind, startLine, endLine }: GraphNode): boolean =>
+export const isTooLongToRead = ({ kind, startLine, endLine }: GraphNode): boolean =>
   isContainer(kind) && endLine - startLine >= SHORT_LINES;
 
 function detailFor({ node, range, namesakes, aside }: Wanted, hasTask: boolean): Detail {
@@ -149,7 +149,7 @@ export function definitionsOf(workspace: Workspace, references: string[], { qual
   const groups = references.flatMap((reference) => {
     try {
       const nodes = guesses?.meant.get(reference);
-      const all = nodes ? amongNamesakes(nodes, guesses?.isFavoured) : wantedBy(workspace.db, reference, qualified);
+      const all = nodes ? amongNamesakes(nodes, guesses?.likeliest) : wantedBy(workspace.db, reference, qualified);
       const fresh = all.filter(({ node, range }) => range || !answered.has(node.key));
       for (const { node, range, aside } of fresh) if (!range && !aside) answered.add(node.key);
       const wanted = new Map(fresh.map((one) => [one.node, one]));

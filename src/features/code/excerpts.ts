@@ -1,4 +1,5 @@
 // Some of a symbol's lines, as answers print them.
+import { indentOf } from "../../base/text/indentation.ts";
 import type { GraphNode } from "../../graph/index.ts";
 import { shorten, sourceLine } from "./symbols.ts";
 
@@ -38,7 +39,7 @@ const LATER_BRANCH = /^\s*(}\s*)?(else|elif|elsif|except|catch|finally|rescue)\b
 
 /** The lines below `top` that open the blocks around these lines, as their indentation tells. */
 export function openersOf([first = 0]: number[], top: number, source: string[]): number[] {
-  const depthOf = (line: number): number => (source[line - 1] ?? "").search(/\S/);
+  const depthOf = (line: number): number => indentOf(source[line - 1]);
   const openers: number[] = [];
   for (let line = first - 1, depth = depthOf(first); line > top; line--) {
     const text = source[line - 1] ?? "";

@@ -4,12 +4,11 @@ import { identifiersOf, termsOf } from "../../base/text/words.ts";
 import { findSymbols, type GraphNode, nodesNamed, suggestSymbols } from "../../graph/index.ts";
 import { chancesOfFiles, type TaskRanking } from "../../graph/ranking/index.ts";
 import type { ToolContext } from "../../tool/index.ts";
+import { type Beyond, type BeyondOptions, beyond } from "./context/beyond.ts";
+import { createFocus } from "./context/focus.ts";
 import { investigate } from "./context/investigate.ts";
-import { isOutlined } from "./definitions.ts";
-import { shorten } from "./symbols.ts";
-
-export { beyond } from "./context/beyond.ts";
-export { createFocus } from "./context/focus.ts";
+import { isTooLongToRead } from "./definitions.ts";
+import { type Span, shorten } from "./symbols.ts";
 
 export interface Guesses {
   /** What to read for each guess. */
@@ -17,8 +16,10 @@ export interface Guesses {
   /** What to say of those that name nothing. */
   notFound: string[];
   ranking: TaskRanking;
-  /** False if the task is far likelier to be about one of its namesakes. */
-  isFavoured(node: GraphNode, namesakes: GraphNode[]): boolean;
+  /** Without those that the task is far less likely to be about. */
+  likeliest(namesakes: GraphNode[]): GraphNode[];
+  focus: ReturnType<typeof createFocus>;
+  beyond(read: readonly Span[], options: BeyondOptions): Beyond;
 }
 
 /** A namesake is passed over if its file has this many times less chance than another's, which has at least `least`. */
@@ -42,7 +43,8 @@ function nearestTo(db: Database, guess: string): GraphNode[] {
 }
 
 export async function weighGuesses(context: ToolContext, task: string, names: string[]): Promise<Guesses> {
-  const { db } = context.workspace;
+  const { workspace } = context;
+  const { db } = workspace;
   const meant = new Map<string, GraphNode[]>();
   const missed: string[] = [];
   for (const guess of names) {
@@ -56,7 +58,7 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
   }
   // A wrong name still tells of the task, by its words and its owner. It joins the title, where names count most.
   // So does a file or a type that is too long to read, in which the task should find the function.
-  const outlined = names.filter((guess) => meant.get(guess)?.some(isOutlined));
+  const outlined = names.filter((guess) => meant.get(guess)?.some(isTooLongToRead));
   const [title, ...rest] = task.trim().split("\n");
   const { ranking } = await investigate(context, [[title, ...missed, ...outlined].join(" "), ...rest].join("\n"));
   // That a name was not found is said already, and a file may well have it as a part of a longer one.
@@ -67,7 +69,17 @@ export async function weighGuesses(context: ToolContext, task: string, names: st
   });
   const chances = chancesOfFiles(ranking);
   const chanceOf = ({ path }: GraphNode): number => chances.get(path) ?? 0;
-  const isFavoured = (node: GraphNode, namesakes: GraphNode[]): boolean =>
-    !namesakes.some((other) => chanceOf(other) >= Math.max(NAMESAKE.least, NAMESAKE.lead * chanceOf(node)));
-  return { meant, notFound, isFavoured, ranking: { ...ranking, absent } };
+  const likeliest = (namesakes: GraphNode[]): GraphNode[] => {
+    const best = namesakes.reduce((most, node) => Math.max(most, chanceOf(node)), 0);
+    return namesakes.filter((node) => best < Math.max(NAMESAKE.least, NAMESAKE.lead * chanceOf(node)));
+  };
+  const ofTask = { ...ranking, absent };
+  return {
+    meant,
+    notFound,
+    likeliest,
+    ranking: ofTask,
+    focus: createFocus(workspace, ofTask),
+    beyond: (read, options) => beyond(workspace, ofTask, read, options),
+  };
 }

@@ -16,7 +16,6 @@ import {
   renderDefinitions,
   type Span,
   shorten,
-  sourceLine,
   titleOf,
 } from "./symbols.ts";
 
@@ -53,9 +52,7 @@ function renderNode(node: NodeDetails, budget: number, { detail, task }: Asked):
   }
   if (excerpt) return fitLines([...head, ...renderRuns(excerpt, endLine, MAX_NAMED_LINE_LENGTH)], budget, () => "…");
   if (source !== undefined) {
-    const numbered = source
-      .split("\n")
-      .map((line, i) => sourceLine(startLine + i, shorten(line, MAX_NAMED_LINE_LENGTH), i === 0));
+    const numbered = renderRuns([{ startLine, text: source }], 0, MAX_NAMED_LINE_LENGTH);
     const rest = (cut: number): string =>
       `(cut: read lines ${rangeOf(Math.max(startLine, endLine - cut + 1), endLine)} of ${filePath}, or ask for a member)`;
     const isLong = !isDetailAsked && !range && numbered.length > SHORT_LINES;

@@ -32,22 +32,21 @@ export default defineTool({
       throw new UsageError("symbol is required. Or give a pattern as containing, or a task.");
     if (within && !pattern) throw new UsageError("within says where to look for a pattern, so it needs containing.");
     const references = symbol ? referencesIn(workspace.db, symbol.trim()) : [];
-    const guessing = task ? await import("./guesses.ts") : undefined;
     const names = qualified ? [] : references.filter((one) => !RANGE.test(one));
-    const guesses = await guessing?.weighGuesses(context, task ?? "", names);
+    const guesses = task ? await (await import("./guesses.ts")).weighGuesses(context, task, names) : undefined;
     const { notFound: missed = [], ranking } = guesses ?? {};
     const { notFound, ...found } = definitionsOf(workspace, references, { qualified, detail, guesses });
     notFound.push(...missed);
     if (!pattern && !task && found.definitions.length === 0) throw new UserError(notFound.join("\n"));
     const named = found.definitions.filter(({ range, aside }) => !range && !aside);
-    const focus = ranking && !detail ? guessing?.createFocus(workspace, ranking) : undefined;
+    const focus = detail ? undefined : guesses?.focus;
     const containing = pattern
       ? await symbolsContaining(workspace, { pattern, within, named, detail, ranking, bestLinesOf: focus?.bestLinesOf })
       : undefined;
     const hasMissed = notFound.length > 0 || containing?.total === 0;
     const read = placesRead(found.definitions, containing, detail ?? "full");
     const definitions = focus?.withExcerpts(found.definitions, read) ?? found.definitions;
-    const forTask = ranking && guessing?.beyond(workspace, ranking, read, { hasMissed, detail });
+    const forTask = guesses?.beyond(read, { hasMissed, detail });
     return {
       ...found,
       definitions,

@@ -1,5 +1,6 @@
 /** Of the text that has the form of code, picks what a rename may break. A common word is mostly just a word. */
 import { isConfig } from "../../base/files/file-roles.ts";
+import { outerLineOf } from "../../base/text/indentation.ts";
 import { identifiersOf, splitName } from "../../base/text/words.ts";
 import { COMPUTED_NAME } from "../../languages/conventions.ts";
 import { isOutlined, rulesFor } from "../../languages/index.ts";
@@ -106,14 +107,8 @@ export class Lookups {
 
   /** The line that opens the list or the call in which a string stands. */
   private headOf({ path, line, text }: BoundOccurrence): number {
-    const lines = this.scanner.linesOf(path);
-    const indent = text.search(/\S/);
     if (!/^\s*[[(]?["'`]/.test(text)) return line;
-    for (let at = line - 1; at >= Math.max(1, line - MAX_LINES_APART); at--) {
-      const own = (lines[at - 1] ?? "").search(/\S/);
-      if (own >= 0 && own < indent) return at;
-    }
-    return line;
+    return outerLineOf(this.scanner.linesOf(path), line, MAX_LINES_APART) ?? line;
   }
 
   /** Whether what stands around a string takes it as a member's name. */

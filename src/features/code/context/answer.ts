@@ -69,7 +69,8 @@ function shortlistOf({ files, symbols, quality }: TaskRanking, most: number, lea
   return [...new Set([...listed, ...others])].slice(0, most);
 }
 
-export function answerOf(workspace: Workspace, ranking: TaskRanking, options: AnswerOptions) {
+/** `nodes` are those whose source, or else whose line, the findings give. */
+export function findingsOf(workspace: Workspace, ranking: TaskRanking, options: AnswerOptions) {
   const { detail, maxNodes, budget, generosity = 1 } = options;
   const { db } = workspace;
   const isExact = ranking.quality === "exact";
@@ -127,15 +128,20 @@ export function answerOf(workspace: Workspace, ranking: TaskRanking, options: An
     .filter(({ score }) => isExact || score > (ranking.files[0]?.score ?? 0) - HOPELESS)
     .slice(0, isExact ? 20 : LIMITS.named);
   const nodes = entries.filter(({ entry }) => entry.code || detail !== "full").map(({ node }) => node);
-  const answer: ContextAnswer = {
+  const findings: Findings = {
     match: ranking.quality,
     absentWords: ranking.absent,
     files: ranking.files.flatMap((file) => {
       const symbols = byFile.get(file)?.map(({ entry }) => entry);
       return symbols ? [{ filePath: file.path, symbols }] : [];
     }),
-    ...relationsOf(db, nodes, maxNodes - entries.length),
     otherFiles: hopeful.filter((file) => !byFile.has(file)).map(({ path }) => path),
   };
+  return { findings, nodes, spareNodes: maxNodes - entries.length };
+}
+
+export function answerOf(workspace: Workspace, ranking: TaskRanking, options: AnswerOptions) {
+  const { findings, nodes, spareNodes } = findingsOf(workspace, ranking, options);
+  const answer: ContextAnswer = { ...findings, ...relationsOf(workspace.db, nodes, spareNodes) };
   return { answer, nodes };
 }

@@ -5,7 +5,7 @@ import type { RankedSymbol, TaskRanking } from "../../../graph/ranking/index.ts"
 import { BODY_WEIGHTS } from "../../../graph/ranking/weights.ts";
 import type { Workspace } from "../../../indexer/index.ts";
 import type { Detail, Span } from "../symbols.ts";
-import { answerOf, type Findings } from "./answer.ts";
+import { type Findings, findingsOf } from "./answer.ts";
 
 export interface Beyond extends Findings {
   /** The guesses led to no product code, so this is the whole answer to the task. */
@@ -23,7 +23,7 @@ const STAND_IN_CHARACTERS = 4400;
 const overlaps = ({ file, unit }: RankedSymbol, { filePath, startLine, endLine }: Span): boolean =>
   file.path === filePath && unit.startLine <= endLine && startLine <= unit.endLine;
 
-interface BeyondOptions {
+export interface BeyondOptions {
   /** A name or the pattern found nothing, so the reader knows the code less well than they thought. */
   hasMissed: boolean;
   detail?: Detail;
@@ -46,11 +46,11 @@ export function beyond(
   const hasRoom = !isWeak && read.length <= MAX_READ_BESIDE_RIVAL;
   const isRival = ({ chance, unit }: RankedSymbol): boolean => hasRoom && chance >= floor && isCallable(unit.kind);
   const symbols = standsIn ? unseen.slice(0, isWeak ? undefined : MAX_STAND_INS) : unseen.slice(0, 1).filter(isRival);
-  const { match, absentWords, files, otherFiles } = answerOf(
+  const { findings } = findingsOf(
     workspace,
     { ...ranking, symbols },
     { detail, maxNodes: MAX_NODES, budget: standsIn ? STAND_IN_CHARACTERS : characters },
-  ).answer;
+  );
   const agreesOn = !isWeak && seen[0] === candidates[0] ? seen[0]?.unit.name : undefined;
-  return { match, absentWords, files, otherFiles, standsIn, agreesOn };
+  return { ...findings, standsIn, agreesOn };
 }

@@ -1,4 +1,5 @@
 // A row that is not sure leaves the reader a question. The one line that settles it spares a read of the file.
+import { indentOf, outerLineOf } from "../../../base/text/indentation.ts";
 import {
   edgesFrom,
   fileAt,
@@ -23,8 +24,6 @@ const RECEIVER = /(?<![\w$.])([\p{L}_$][\w$]*)(?:\??\.|->)$/u;
 const OPENER = /\p{L}.*[{([]$/u;
 /** All that is open at its end is a call, and at most a literal as its first argument. */
 const OPEN_CALL = /([\p{L}_$][\w$]*)\(\s*\{?$/u;
-
-const indentOf = (text: string): number => text.search(/\S/);
 
 class EvidenceFinder {
   private readonly workspace: Workspace;
@@ -55,15 +54,9 @@ class EvidenceFinder {
   }
 
   private openerOf(file: string, line: number): Evidence | undefined {
-    const lines = this.scanner.linesOf(file);
-    const indent = indentOf(lines[line - 1] ?? "");
-    for (let at = line - 1; at >= Math.max(1, line - MAX_LINES_UP); at--) {
-      const own = indentOf(lines[at - 1] ?? "");
-      if (own < 0 || own >= indent) continue;
-      const opener = this.evidenceAt(file, at);
-      return OPENER.test(opener.source) ? opener : undefined;
-    }
-    return undefined;
+    const at = outerLineOf(this.scanner.linesOf(file), line, MAX_LINES_UP);
+    const opener = at === undefined ? undefined : this.evidenceAt(file, at);
+    return opener && OPENER.test(opener.source) ? opener : undefined;
   }
 
   /** Where the function whose call a line opens first uses its only parameter. */

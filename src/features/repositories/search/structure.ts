@@ -1,5 +1,5 @@
 import { UsageError } from "../../../base/errors.ts";
-import { edgesFrom, type GraphNode, isType, nodesByKeys, symbolsOfFile } from "../../../graph/index.ts";
+import { edgesFrom, type GraphNode, INHERITS, isType, nodesByKeys, symbolsOfFile } from "../../../graph/index.ts";
 import { conventionsOf, languageNamed } from "../../../languages/index.ts";
 import { LANGUAGES } from "../../../languages/list.ts";
 import type { NodeKind } from "../../../model/kinds.ts";
@@ -46,7 +46,7 @@ function decoratorsOf({ name, startLine, endLine }: GraphNode, lines: readonly s
 function basesOf({ db }: View, node: GraphNode): string[] {
   const linked = nodesByKeys(
     db,
-    edgesFrom(db, node.key, ["extends", "implements"]).map(({ target }) => target),
+    edgesFrom(db, node.key, INHERITS).map(({ target }) => target),
   );
   let written =
     node.signature
